@@ -1,0 +1,28 @@
+"""The error for a user's mistake, and the phrases that such messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something to fix in a file or a setting. The message has the place, cause and cure."""
+
+
+def listing(items: Iterable[object], most: int = 5) -> str:
+    """Name the first few items."""
+    names = [str(item) for item in items]
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def counted(number: int, noun: str) -> str:
+    """Write "1 sample" or "2 samples"."""
+    plural = "es" if noun.endswith(("s", "ch")) else "s"
+    return f"{number:,} {noun}{'' if number == 1 else plural}"
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """Offer the nearest choice, or else list them."""
+    options = list(choices)
+    nearest = get_close_matches(word, options, n=1)
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {listing(options, 20)}."

@@ -1,0 +1,142 @@
+"""Stream the rows of a delimited text file, plain or gzipped."""
+
+import csv
+import gzip
+import io
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, cast
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from charset_normalizer import from_bytes
+
+from trivote.errors import InputError
+from trivote.inputs.header import is_remark
+from trivote.inputs.limits import MAX_LINE_BYTES, check_size
+
+_ENCODING_BYTES = 4 << 20
+_CHUNK_CHARACTERS = 2 << 20
+_HEAD_ROWS, _LEAST_HEAD_ROWS = 300, 12
+_PROJECT_AFTER = 32 << 20
+
+
+@dataclass
+class Chunk:
+    """Rows with their line numbers: lists of text, or an Arrow array of such lists."""
+
+    lines: list[int]
+    rows: Any
+
+
+def _open_bytes(path: Path, raw: IO[bytes]) -> IO[bytes]:
+    return cast(IO[bytes], gzip.open(raw)) if path.suffix.lower() == ".gz" else raw
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[tuple[IO[str], IO[bytes]]]:
+    """Open UTF-8, UTF-16 or Western Windows text. Also gives the file, to tell the progress."""
+    try:
+        with path.open("rb") as raw:
+            stream = _open_bytes(path, raw)
+            start = stream.read(_ENCODING_BYTES)
+            whole_lines = start[: (start.rfind(b"\n", _ENCODING_BYTES // 2) + 1) & ~1 or None]
+            match = from_bytes(whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
+            stream.seek(0)
+            encoding = (match.encoding if match else "utf_8").replace("utf_8", "utf_8_sig")
+            with io.TextIOWrapper(stream, encoding) as text:
+                yield text, raw
+    except UnicodeError as error:
+        raise InputError(f"{path}: this is not readable text ({error}). Save it as UTF-8.") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: the gzip file is damaged or cut off ({error}). Copy it again.") from None
+
+
+def _separator(lines: list[str]) -> str:
+    """Choose the separator that gives the most rows of one width."""
+
+    def agreement(separator: str) -> int:
+        rows = [next(csv.reader([line[:1_000_000]], delimiter=separator)) for line in lines]
+        widths = [len(row) for row in rows if len(row) > 1 and not is_remark(row)]
+        if len(lines[-1]) > 1_000_000:
+            return min(widths, default=0) * (len(widths) >= len(lines) - 1)
+        usual = Counter(widths[-20:]).most_common(1)[0][0] if widths else 0
+        return sum(width in (usual, usual - 1) for width in widths)
+
+    votes = {separator: agreement(separator) for separator in "\t;,"}
+    best = max(votes, key=votes.__getitem__)
+    return " " if agreement(" ") > 2 * votes[best] else best
+
+
+class DelimitedText:
+    """A text table: `head` has its first rows, and `rest` streams the others."""
+
+    def __init__(self, path: Path, text: IO[str], raw: IO[bytes]) -> None:
+        self.path, self._text, self._raw = path, text, raw
+        self._line = self._characters = self._cells = 0
+        csv.field_size_limit(MAX_LINE_BYTES)
+        self._source = self._lines()
+        lines: list[str] = []
+        for line in self._source:
+            lines.append(line)
+            enough = len(lines) >= _LEAST_HEAD_ROWS and self._characters > _CHUNK_CHARACTERS / 4
+            if enough or len(lines) >= _HEAD_ROWS:
+                break
+        self.separator = _separator(lines) if lines else "\t"
+        self.head = self._parse(lines)
+
+    def _lines(self) -> Iterator[str]:
+        while line := self._text.readline(MAX_LINE_BYTES):
+            if len(line) == MAX_LINE_BYTES:
+                check_size(str(self.path), float("inf"))
+            self._line, self._characters = self._line + 1, self._characters + len(line)
+            yield line
+
+    def _parse(self, lines: list[str]) -> Chunk:
+        """Parse lines by the rules of CSV, reading on where a quoted cell spans more."""
+        before, chunk = self._line - len(lines), Chunk([], [])
+        spaces = self.separator != "\t"
+        reader = csv.reader(
+            chain(lines, self._source), delimiter=self.separator, skipinitialspace=spaces, strict=True
+        )
+        while (done := reader.line_num) < len(lines):
+            chunk.lines.append(before + done + 1)
+            try:
+                chunk.rows.append(next(reader))
+            except csv.Error:
+                raise InputError(
+                    f"{self.path}, line {chunk.lines[-1]}: a cell opens with a quotation mark but "
+                    "does not end with one. Fix that cell, or copy the file again if it is cut off."
+                ) from None
+        return chunk
+
+    def _chunk(self, lines: list[str]) -> Chunk:
+        if any('"' in line for line in lines):
+            chunk = self._parse(lines)
+            self._cells += sum(map(len, chunk.rows))
+            return chunk
+        rows = pc.split_pattern(pc.ascii_rtrim(pa.array(lines, pa.string()), "\n"), self.separator)
+        self._cells += len(rows.values)
+        return Chunk(list(range(self._line - len(lines) + 1, self._line + 1)), rows)
+
+    def rest(self) -> Iterator[Chunk]:
+        """Stream the rows after the head, and stop early if the file is headed past the limit."""
+        size = self.path.stat().st_size
+        while True:
+            lines, until = [], self._characters + _CHUNK_CHARACTERS
+            for line in self._source:
+                lines.append(line)
+                if self._characters >= until or len(lines) >= _CHUNK_CHARACTERS // 32:
+                    break
+            if not lines:
+                return
+            chunk = self._chunk(lines)
+            if self._characters > _PROJECT_AFTER:
+                whole = size / self._raw.tell()
+                check_size(str(self.path), self._cells * whole, self._characters * whole)
+            yield chunk

@@ -1,0 +1,174 @@
+"""The one form in which every table is read, whatever its file format."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from trivote.arrays import Array
+from trivote.errors import InputError
+from trivote.inputs.delimited import Chunk
+from trivote.inputs.header import find_header, is_remark
+from trivote.inputs.numbers import decimal_mark, is_missing, looks_numeric, to_number, to_numbers
+
+TOP_ROWS = 30  # rows below the header that may describe the samples
+_EDGE = 4  # columns at either side that are kept as written, since IDs and labels live there
+_MOST_STRAYS = 5_000_000
+
+
+def tidy(text: str) -> str:
+    """Drop what nobody sees: outer spaces, padding, and how accents are composed."""
+    text = text.strip().strip("\0")
+    return text if text.isascii() else unicodedata.normalize("NFC", text.strip("\ufeff\u200b"))
+
+
+def written(number: float) -> str:
+    """Spell a number as a person would have typed it."""
+    return "" if np.isnan(number) else np.format_float_positional(number, trim="-")
+
+
+@dataclass
+class Table:
+    """A header, and cells as numbers. Text that may matter is kept beside them."""
+
+    source: str
+    header: list[str]
+    numbers: Array  # float32; NaN where a cell is missing or text
+    lines: Array  # each row's line in the file
+    text: dict[int, Array] = field(default_factory=dict)  # whole columns, as written
+    strays: dict[tuple[int, int], str] = field(default_factory=dict)  # text among numbers
+    wordy: set[int] = field(default_factory=set)  # columns that hold text
+    preamble: list[list[str]] = field(default_factory=list)
+    decimal: str = ""
+
+    def column(self, index: int) -> Array:
+        """Give a column as text."""
+        if index in self.text:
+            return self.text[index]
+        numbers = enumerate(self.numbers[:, index])
+        return np.array([self.strays.get((row, index)) or written(x) for row, x in numbers], object)
+
+    def row(self, index: int) -> Array:
+        """Give a row as text."""
+        return np.array(
+            [
+                self.text[j][index] if j in self.text else self.strays.get((index, j)) or written(x)
+                for j, x in enumerate(self.numbers[index])
+            ],
+            object,
+        )
+
+    def is_text(self, cell: str) -> bool:
+        """Tell whether a cell is neither a number nor missing."""
+        return to_number(cell, self.decimal) is None
+
+    def refuse_text(self, row: int, column: int, cell: str) -> InputError:
+        """Make the error for text where a measurement should be."""
+        cure = "Correct it, or write NA if it is missing."
+        if looks_numeric(cell):
+            cure = "Use one decimal mark throughout, or set the layer's `decimal`."
+        name = self.text[0][row] if 0 in self.text else ""
+        return InputError(
+            f"{self.source}, line {self.lines[row]} (row '{name}'), column '{self.header[column]}': "
+            f"'{cell[:60]}' is not a number. {cure}"
+        )
+
+
+def _is_wordy(cells: Iterable[str]) -> bool:
+    kinds = [looks_numeric(cell) for cell in cells if not is_missing(cell)]
+    return 2 * sum(kinds) < len(kinds)
+
+
+def _even(chunk: Chunk, width: int, source: str, pad: bool) -> tuple[list[int], pa.Array]:
+    """Flatten a chunk to `width` cells a row, without its blank lines and comments."""
+    rows = chunk.rows
+    if isinstance(rows, pa.Array):
+        if (pc.list_value_length(rows).to_numpy() == width).all():
+            return chunk.lines, rows.flatten()
+        rows = rows.to_pylist()
+    lines, cells = [], []
+    for line, row in zip(chunk.lines, rows, strict=True):
+        if len(row) != width:
+            if is_remark(row):
+                continue
+            if any(cell.strip() for cell in row[width:]) or (len(row) < width and not pad):
+                raise InputError(
+                    f"{source}, line {line}: this row has {len(row)} cells, and the table has "
+                    f"{width} columns. Fix the row, or copy the file again if it is cut off."
+                )
+            row = (row + [""] * width)[:width]
+        lines.append(line)
+        cells += row
+    return lines, pa.array(cells, pa.string())
+
+
+def _named_columns(names: list[str], body: list[list[str]]) -> list[str]:
+    """Line the header up with the rows."""
+    if body and all(len(row) == len(names) + 1 for row in body[:5]):
+        if names[-1] == "" or any(row[-1].strip() for row in body):
+            return ["", *names]  # R names every column but the first
+        return [*names, ""]
+    if body and names[-1] == "" and all(len(row) == len(names) - 1 for row in body[:5]):
+        return names[:-1]
+    return names
+
+
+def _stack(blocks: list[Array], width: int) -> Array:
+    """Concatenate while freeing each block, so that the matrix is never held twice."""
+    stacked, start = np.empty((sum(map(len, blocks)), width), np.float32), 0
+    blocks.reverse()
+    while blocks:
+        block = blocks.pop()
+        stacked[start : start + len(block)] = block
+        start += len(block)
+    return stacked
+
+
+def build_table(
+    source: str, head: Chunk, rest: Iterable[Chunk], separator: str, decimal: str, as_text: bool
+) -> Table:
+    """Assemble a table from rows of text. With `as_text`, no cell is read as a number."""
+    at = find_header(head.rows)
+    body = [row for row in head.rows[at + 1 :] if not is_remark(row)] if at is not None else []
+    if at is None or not body:
+        raise InputError(f"{source}: the file has no rows of data. Export it again.")
+    header = _named_columns([tidy(cell) for cell in head.rows[at]], body)
+    width = len(header)
+    glimpse = body[-max(5, 20_000 // width) :]
+    columns = list(zip_longest(*glimpse, fillvalue=""))[:width]
+    # One plain number at the end settles most columns at no cost.
+    unsure = (j for j, cells in enumerate(columns) if not all(map(looks_numeric, cells[-2:])))
+    wordy = set(range(width)) if as_text else {j for j in unsure if _is_wordy(columns[j])}
+    if decimal == "auto":
+        step = max(1, width // 2000)
+        measured = [j for j in range(1, width, step) if j not in wordy]
+        sample = (row[j].strip() for row in body for j in measured if j < len(row))
+        decimal, unclear = decimal_mark(sample, separator)
+        if unclear:
+            raise InputError(
+                f"{source}: in '{unclear}' the mark may set off decimals or thousands, and no other "
+                'number at the top of the file tells. Set the layer\'s `decimal` to "." or ",".'
+            )
+    kept = sorted(wordy | {j for j in range(width) if j < _EDGE or j >= width - _EDGE})
+    table = Table(source, header, np.empty(0), np.empty(0), {}, {}, wordy, head.rows[:at], decimal)
+    skip = np.isin(np.arange(width), list(wordy))
+    blocks, texts, lines = [], [], []
+    for chunk in chain([Chunk(head.lines[at + 1 :], head.rows[at + 1 :])], rest):
+        numbered, cells = _even(chunk, width, source, pad=as_text)
+        numbers, strays = to_numbers(cells, decimal, np.tile(skip, len(numbered)))
+        for position, cell in zip(strays.tolist(), cells.take(strays).to_pylist(), strict=True):
+            table.strays[len(lines) + position // width, position % width] = tidy(cell)
+        starts = np.arange(len(numbered))[:, None] * width
+        texts += [tidy(cell) for cell in cells.take((starts + kept).ravel()).to_pylist()]
+        blocks.append(numbers.reshape(-1, width))
+        lines += numbered
+        if len(table.strays) > _MOST_STRAYS:
+            table.lines, ((row, column), cell) = np.array(lines), table.strays.popitem()
+            raise table.refuse_text(row, column, cell)
+    table.numbers, table.lines = _stack(blocks, width), np.array(lines)
+    table.text = dict(zip(kept, np.array(texts, object).reshape(-1, len(kept)).T, strict=True))
+    return table

@@ -1,0 +1,1 @@
+"""The panel, the models fitted to it, and how well they predict."""

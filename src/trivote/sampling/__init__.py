@@ -1,0 +1,1 @@
+"""Folds, resamples and permutations, all of which follow the study's design."""

@@ -1,0 +1,96 @@
+"""Classical per-feature statistics on weighted samples."""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy import special
+
+from trivote.arrays import Array
+from trivote.kernels.sums import group_moments, project
+
+_LEAST_UNEXPLAINED = 1e-12
+_GRID = np.linspace(0, np.sqrt(-np.log(_LEAST_UNEXPLAINED)), 4096)
+
+
+def sums_of_squares(values: Array, weights: Array, target: Array) -> tuple[Array, Array, int]:
+    """Split each column's variation into what `target` explains and the rest.
+
+    Integer targets are classes. Also returns the degrees of freedom of the explained part.
+    """
+    if target.dtype.kind != "f":
+        sizes, means, squares = group_moments(values, weights, target)
+        means -= means[np.argmax(sizes)]  # equal means now give exactly zero
+        means -= np.einsum("k,kj->j", sizes / sizes.sum(), means)
+        between = np.einsum("k,kj,kj->j", sizes, means, means)
+        return between, squares.sum(axis=0), max(1, int(np.count_nonzero(sizes)) - 1)
+    total = group_moments(values, weights, np.zeros(len(target), np.int64))[2][0]
+    centred = target - np.average(target, weights=weights)
+    direction = weights * centred / (np.sqrt(weights @ centred**2) or 1)
+    explained = np.minimum(project(values, direction[None])[0].astype(np.float64) ** 2, total)
+    return explained, total - explained, 1
+
+
+def _log_tail(unexplained: Array, df_model: float, df_error: float) -> Array:
+    """The natural log of the F-test's p-value, also where the p-value underflows."""
+    a, b, x = df_error / 2, df_model / 2, unexplained
+    p_values = special.betainc(a, b, x)
+    tiny = p_values < 1e-290
+    logs: Array = np.log(np.where(tiny, 1, p_values))
+    x = x[tiny]
+    series = special.hyp2f1(1, 1 - b, a + 1, x / (x - 1))
+    logs[tiny] = a * np.log(x) + (b - 1) * np.log1p(-x) + np.log(series / a) - special.betaln(a, b)
+    return logs
+
+
+@lru_cache(maxsize=256)
+def _tail_table(df_model: float, df_error: float) -> tuple[Array, Array]:
+    heights = -_log_tail(np.exp(-(_GRID**2)), df_model, df_error) / np.log(10)
+    return heights, np.diff(heights, append=heights[-1])
+
+
+def _unexplained(between: Array, within: Array) -> Array:
+    total = between + within
+    share = np.divide(within, total, out=np.ones_like(total), where=total > 0)
+    return np.maximum(share, _LEAST_UNEXPLAINED)
+
+
+def evidence(between: Array, within: Array, df_model: float, df_error: float) -> Array:
+    """-log10 p of the F-test, from a table: the exact tail would cost more than the test."""
+    heights, slopes = _tail_table(df_model, max(df_error, 1))
+    position = np.sqrt(-np.log(_unexplained(between, within))) / _GRID[1]
+    below = position.astype(np.intp)
+    scores: Array = heights[below] + (position - below) * slopes[below]
+    return scores
+
+
+def f_evidence(values: Array, counts: Array, target: Array) -> Array:
+    """-log10 p of each column's F-test, with every sample taken `counts` times."""
+    between, within, df_model = sums_of_squares(values, counts, target)
+    return evidence(between, within, df_model, int(counts.sum()) - df_model - 1)
+
+
+def f_p_values(values: Array, target: Array, df_spent: int = 0) -> Array:
+    """Exact p-values of each column's F-test. `df_spent` went into adjusting the values."""
+    between, within, df_model = sums_of_squares(values, np.ones(len(target)), target)
+    df_error = max(1, len(target) - df_model - 1 - df_spent)
+    return np.exp(_log_tail(_unexplained(between, within), df_model, df_error))
+
+
+def benjamini_hochberg(p_values: Array) -> Array:
+    """Turn p-values into q-values."""
+    order = np.argsort(p_values)
+    scaled = p_values[order] * len(order) / np.arange(1, len(order) + 1)
+    q_values = np.empty(len(order))
+    q_values[order] = np.minimum.accumulate(scaled[::-1])[::-1]
+    return q_values
+
+
+def correlations(values: Array, targets: Array, weights: Array) -> Array:
+    """Weighted correlation of each row of `targets` with each column of `values`."""
+    weights = weights / weights.sum()
+    centred = targets - (targets @ weights)[:, None]
+    centred /= np.maximum(np.sqrt(centred**2 @ weights), 1e-150)[:, None]
+    spread = np.sqrt(group_moments(values, weights, np.zeros(len(weights), np.int64))[2])
+    products = project(values, centred * weights).astype(np.float64)
+    result: Array = np.divide(products, spread, out=np.zeros_like(products), where=spread > 0)
+    return result
