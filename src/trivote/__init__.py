@@ -10,7 +10,11 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "InputError": "errors",
-    "TriVoteSelector": "estimator",
+    "TriVoteSelector": "estimators.selectors",
+    "FMSelector": "estimators.selectors",
+    "RFEliminationSelector": "estimators.selectors",
+    "LSSVMClassifier": "estimators.lssvm",
+    "predict": "prediction",
 }
 __all__ = list(_HOMES)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from functools import cache
 from math import isfinite
+from os import PathLike
 from typing import Any
 
 import yaml
@@ -15,6 +16,7 @@ from trivote.errors import InputError, suggestion
 from trivote.sources import PACKAGE
 
 Settings = dict[str, Any]
+TRIVOTE, ELIMINATION = "trivote", "rf_elimination"
 
 _TYPE_WORDS = {
     "integer": "a whole number",
@@ -76,7 +78,7 @@ def keys(node: Settings | None = None, prefix: str = "") -> Iterator[tuple[str, 
     """List every dotted key with its schema node."""
     node = node or schema()
     named = node.get("additionalProperties")
-    children = {"NAME": named} if named else node.get("properties", {})
+    children = {"NAME": named} if named and "properties" in named else node.get("properties", {})
     for name, child in children.items():
         yield prefix + name, child
         yield from keys(child, f"{prefix}{name}.")
@@ -84,7 +86,9 @@ def keys(node: Settings | None = None, prefix: str = "") -> Iterator[tuple[str, 
 
 def _completed(value: Any, node: Settings) -> Any:
     """Copy a value with its defaults filled in, and plain slips of type put right."""
-    kinds = str([node.get("type"), [option.get("type") for option in node.get("anyOf", [])]])
+    options = [node, *node.get("anyOf", [])]
+    kinds = str([option.get("type") for option in options])
+    choices = [choice for option in options for choice in option.get("enum", [])]
     if value is None and node.get("default") == {}:
         value = {}
     if isinstance(value, Mapping):
@@ -94,9 +98,13 @@ def _completed(value: Any, node: Settings) -> Any:
         return {key: _completed(child, known.get(key, named)) for key, child in given.items()}
     if isinstance(value, list | tuple):
         return [_completed(item, node.get("items", {})) for item in value]
+    if isinstance(value, PathLike):
+        return str(value)
+    if isinstance(value, int | float) and node.get("type") in ("string", ["string", "null"]):
+        return str(value)  # a column named 2020
     if hasattr(value, "tolist"):  # NumPy's numbers, as a grid search passes them
         return _completed(value.tolist(), node)
-    if isinstance(value, str) and "string" not in kinds and value not in node.get("enum", []):
+    if isinstance(value, str) and "string" not in kinds and value not in choices:
         # YAML reads 1e-2 as text, and Snakemake's --config leaves nested values as text.
         words = {"true": True, "false": False, "null": None}
         try:
@@ -130,14 +138,57 @@ def scorer_names() -> list[str]:
     return sorted(path.stem for path in (PACKAGE / "scorers").glob("[a-z]*.py"))
 
 
+def methods(settings: Settings) -> list[str]:
+    """List the selection methods of a run, the main one first."""
+    return list(dict.fromkeys([settings["selection"]["method"], *settings["evaluation"]["compare"]]))
+
+
+def scorers_used(settings: Settings) -> list[str]:
+    """List the scorers that a run votes with or ranks by."""
+    voting = settings["selection"]["scorers"] if TRIVOTE in methods(settings) else []
+    return voting + [name for name in methods(settings) if name not in (TRIVOTE, ELIMINATION)]
+
+
+def _unknown_names(settings: Settings) -> Iterator[str]:
+    selection, layers = settings["selection"], list(settings["layers"])
+    any_method = [TRIVOTE, ELIMINATION, *scorer_names()]
+    for key, names, known in (
+        ("selection.scorers", selection["scorers"], scorer_names()),
+        ("selection.method", [selection["method"]], any_method),
+        ("evaluation.compare", settings["evaluation"]["compare"], any_method),
+        ("panel.layers", settings["panel"]["layers"] or [], layers),
+        ("validation.layers", (settings["validation"] or {}).get("layers", []), layers),
+    ):
+        for name in names:
+            if name not in known and (known is layers or ":" not in name):
+                yield f"'{key}' has the unknown '{name}'. {suggestion(name, known)}"
+
+
 def _conflicts(settings: Settings) -> Iterator[str]:
     """Find settings that are fine alone, but not together."""
-    for name in settings["selection"]["scorers"]:
-        if name not in scorer_names():
-            yield f"'selection.scorers' has the unknown '{name}'. {suggestion(name, scorer_names())}"
-    size, most = settings["panel"]["size"], settings["panel"]["max_size"]
-    if size != "auto" and size > most:
+    selection, panel, outcome = settings["selection"], settings["panel"], settings["outcome"]
+    yield from _unknown_names(settings)
+    weights, size, most = selection["weights"], panel["size"], panel["max_size"]
+    if isinstance(weights, list) and (len(weights) != len(selection["scorers"]) or not any(weights)):
+        yield "'selection.weights' needs a number for each of 'selection.scorers', not all zero."
+    if isinstance(size, int) and size > most:
         yield f"'panel.size' is {size}, above 'panel.max_size' ({most}). Raise that too."
+    if len(panel["include"]) > (size if isinstance(size, int) else most):
+        yield "'panel.include' has more features than the panel may. Raise its size."
+    if both := set(panel["include"]) & set(panel["exclude"]):
+        yield f"'{both.pop()}' is in 'panel.include' and in 'panel.exclude'. Remove one."
+    if panel["min_frequency"] and size != "auto":
+        yield "'panel.min_frequency' and 'panel.size' each decide the size. Set only one."
+    for section, key in (("panel", "min_frequency"), ("panel", "frequency_weights"), ("selection", "threshold")):
+        if settings[section][key] and selection["method"] != TRIVOTE:
+            yield f"'{section}.{key}' needs the frequencies of the method trivote. Remove it."
+    survival = outcome["type"] == "survival" or outcome["time"] or outcome["event"]
+    if survival and not (outcome["time"] and outcome["event"]):
+        yield "survival needs both 'outcome.time' and 'outcome.event'. Name the two columns."
+    if survival and outcome["type"] not in ("auto", "survival"):
+        yield f"'outcome.time' is for survival, but 'outcome.type' is {outcome['type']}. Remove one."
+    if not settings["evaluation"]["folds"] and settings["permutation"]["nested"]:
+        yield "'permutation.nested' needs an evaluation to permute. Set 'evaluation.folds'."
 
 
 def resolve(config: Mapping[str, Any], source: str = "config") -> Settings:

@@ -18,6 +18,26 @@ properties:
           description: The kind of values, which decides the steps below. `auto` chooses from the training values.
           enum: [auto, counts, intensities, metabolites, composition, log]
           default: auto
+        layout:
+          description: The tool that wrote the file is recognised by its columns. `plain` turns that off.
+          enum: [auto, plain]
+          default: auto
+        sheet:
+          description: The worksheet of a workbook (if not set, the largest), or the layer of an `.h5ad` file (if not set, `X`).
+          type: [string, "null"]
+          default: null
+        quantity:
+          description: What the names of the sample columns begin with, such as `iBAQ`. For MaxQuant, `LFQ intensity` or else `Intensity` if not set.
+          type: [string, "null"]
+          default: null
+        rank:
+          description: The taxonomic rank to keep of a table that has several. If not set, species, or the deepest there is.
+          enum: [kingdom, phylum, class, order, family, genus, species, strain, null]
+          default: null
+        features:
+          description: A table with feature IDs in its first column, and names for the results in another.
+          type: [string, "null"]
+          default: null
         orientation:
           description: Where the samples are. `auto` looks for the sample sheet's names, or for the labels.
           enum: [auto, samples_in_rows, samples_in_columns]
@@ -35,6 +55,10 @@ properties:
           type: array
           items: {type: [string, number]}
           default: []
+        zero_is_missing:
+          description: Whether a zero means "not measured". If not set, only for MaxQuant and DIA-NN.
+          type: [boolean, "null"]
+          default: null
         max_missing:
           description: Drop features that are missing in more than this share of the training samples.
           type: number
@@ -81,6 +105,18 @@ properties:
     additionalProperties: false
     default: {}
     properties:
+      type:
+        description: The kind of outcome. `auto` means survival if `time` is set, continuous for numbers with over 10 values (or nearly all different), and else classes.
+        enum: [auto, classes, continuous, survival]
+        default: auto
+      time:
+        description: For survival, the column of times to the event or to censoring.
+        type: [string, "null"]
+        default: null
+      event:
+        description: For survival, the column that says whether the event happened (1/0, yes/no, dead/alive).
+        type: [string, "null"]
+        default: null
       column:
         description: The column to predict. If not set, the only one, or the one with a name such as `label`, `class` or `group`; in a matrix, the last.
         type: [string, "null"]
@@ -100,6 +136,24 @@ properties:
     additionalProperties: false
     default: {}
     properties:
+      subject:
+        description: The column that ties samples to one subject or pair. `auto` takes a column whose name and repeats both say so; `null` treats all samples as independent.
+        type: [string, "null"]
+        default: auto
+      batch:
+        description: The column of batches, sites or studies. They are regressed out, and labels are permuted within them.
+        type: [string, "null"]
+        default: null
+      covariates:
+        description: Columns, such as age, whose effect must not make a marker.
+        type: array
+        items: {type: string}
+        uniqueItems: true
+        default: []
+      time:
+        description: The column of time points. Each also gets a selection of its own.
+        type: [string, "null"]
+        default: null
       test:
         description: Samples set aside and scored once, by the final model.
         type: [object, "null"]
@@ -116,11 +170,31 @@ properties:
             items: {type: [string, number, boolean]}
             minItems: 1
             default: [test]
+  validation:
+    description: An external cohort, scored once by the final model. Its sheet has the same columns as the study's.
+    type: [object, "null"]
+    additionalProperties: false
+    required: [layers]
+    default: null
+    properties:
+      layers:
+        description: "Its matrix for each layer that it has, as in `{rna: other.tsv}`."
+        type: object
+        minProperties: 1
+        additionalProperties: {type: string}
+      samples:
+        description: Its sample sheet, unless the matrix carries the labels.
+        type: [string, "null"]
+        default: null
   selection:
     type: object
     additionalProperties: false
     default: {}
     properties:
+      method:
+        description: "`trivote`, `rf_elimination`, or a scorer to rank by, such as `fm`. Only `trivote` gives q-values."
+        type: string
+        default: trivote
       fdr:
         description: The false discovery rate of the marker list.
         type: number
@@ -143,12 +217,52 @@ properties:
         anyOf: [{const: auto}, {type: integer, minimum: 1}]
         default: auto
       scorers:
-        description: The scorers that vote.
+        description: The scorers that vote (see docs/methods.md), or your own as `module:function` or `file.py:function`.
         type: array
         items: {type: string}
         minItems: 1
         uniqueItems: true
         default: [f_test, lasso, forest]
+      weights:
+        description: The scorers' weights, in their order. `learned` follows their out-of-bag likelihood in each resample.
+        anyOf: [{enum: [equal, learned]}, {type: array, items: {type: number, minimum: 0}}]
+        default: equal
+      vote:
+        description: Who gets a resample's vote. `weighted`, the `top_n` by combined score; `majority` or `unanimous`, those in the top of most or all scorers; `threshold` or `elbow`, those whose combined score is above it.
+        enum: [weighted, majority, unanimous, threshold, elbow]
+        default: weighted
+      vote_threshold:
+        description: The combined score that the `threshold` vote asks for.
+        type: number
+        minimum: 0
+        exclusiveMaximum: 1
+        default: 0.3
+      resampling:
+        description: Draw with replacement, or half of the subjects without.
+        enum: [bootstrap, half]
+        default: bootstrap
+      balance:
+        description: How classes of unequal size are evened out.
+        enum: [weights, oversample, none]
+        default: weights
+      moderate:
+        description: With about 30 samples or fewer, let the F-test borrow variance across features.
+        type: boolean
+        default: true
+      penalty:
+        description: The L1 penalty on the mean loss. `auto` cross-validates it once for each training set and labelling, `per_resample` in every resample.
+        anyOf: [{enum: [auto, per_resample]}, {type: number, exclusiveMinimum: 0}]
+        default: auto
+      l1_ratio:
+        description: The L1 share of the `elastic_net` scorer's penalty.
+        type: number
+        exclusiveMinimum: 0
+        maximum: 1
+        default: 0.5
+      distance:
+        description: The distance of the `permanova` scorer and of `distances.tsv`.
+        enum: [bray_curtis, euclidean]
+        default: bray_curtis
       trees:
         description: Trees in a forest.
         type: integer
@@ -159,6 +273,36 @@ properties:
         type: integer
         minimum: 1
         default: 6
+  elimination:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      drop:
+        description: The share of the features that each round drops.
+        type: number
+        exclusiveMinimum: 0
+        exclusiveMaximum: 1
+        default: 0.2
+      tolerance:
+        description: Stop once the error is this far above that of all features. `null` searches all sizes, and keeps the smallest of the best.
+        type: [number, "null"]
+        minimum: 0
+        default: 0.05
+      min_size:
+        description: The fewest features to go down to.
+        type: integer
+        minimum: 1
+        default: 2
+      repeats:
+        description: Searches from the start, of which the most accurate is kept.
+        type: integer
+        minimum: 1
+        default: 5
+      error:
+        description: Where the error is measured; `holdout` is a third of the training samples.
+        enum: [holdout, out_of_bag]
+        default: holdout
   permutation:
     type: object
     additionalProperties: false
@@ -174,6 +318,11 @@ properties:
         type: integer
         minimum: 1
         default: 40
+      nested:
+        description: Permutations of the whole nested evaluation, for a p-value of its performance. Each costs as much as the evaluation.
+        type: integer
+        minimum: 0
+        default: 0
   evaluation:
     type: object
     additionalProperties: false
@@ -181,13 +330,23 @@ properties:
     properties:
       folds:
         description: Folds of the nested cross-validation; 0 turns it off.
-        anyOf: [{const: 0}, {type: integer, minimum: 2}]
+        anyOf: [{enum: [0, leave_one_out]}, {type: integer, minimum: 2}]
         default: 5
       repeats:
         description: Repeats of it on new folds. More give a steadier estimate.
         type: integer
         minimum: 1
         default: 1
+      leave_batch_out:
+        description: With `design.batch`, also leave out each batch in turn.
+        type: boolean
+        default: true
+      compare:
+        description: More methods (as in `selection.method`) to evaluate on the same folds.
+        type: array
+        items: {type: string}
+        uniqueItems: true
+        default: []
   panel:
     type: object
     additionalProperties: false
@@ -199,13 +358,75 @@ properties:
         minimum: 1
         default: 50
       size:
-        description: A fixed size. `auto` takes the smallest within 0.01 of the best out-of-bag performance.
-        anyOf: [{const: auto}, {type: integer, minimum: 1}]
+        description: A fixed size. `auto` takes the smallest within 0.01 of the best out-of-bag performance; `elimination` shrinks the best `max_size` by forest elimination.
+        anyOf: [{enum: [auto, elimination]}, {type: integer, minimum: 1}]
         default: auto
+      min_frequency:
+        description: Instead of a size, take the features that reach this frequency.
+        type: [number, "null"]
+        exclusiveMinimum: 0
+        maximum: 1
+        default: null
+      include:
+        description: Features that must be in the panel, by ID or name.
+        type: array
+        items: {type: [string, number]}
+        default: []
+      exclude:
+        description: Features that must stay out of it.
+        type: array
+        items: {type: [string, number]}
+        default: []
+      layers:
+        description: The layers that the panel may use. If not set, those that the test samples have.
+        type: [array, "null"]
+        items: {type: string}
+        minItems: 1
+        default: null
       classifier:
-        description: The model fitted to the panel and to the baselines.
-        enum: [logistic]
+        description: The model fitted to the panel and to the baselines. `logistic` stands for ridge regression with a continuous outcome, and for a Cox model with survival.
+        enum: [logistic, lssvm, forest]
         default: logistic
+      gam:
+        description: The LS-SVM's regularisation. `auto` tunes it by leave-one-out.
+        anyOf: [{const: auto}, {type: number, exclusiveMinimum: 0}]
+        default: auto
+      sig2:
+        description: The LS-SVM's kernel width, likewise.
+        anyOf: [{const: auto}, {type: number, exclusiveMinimum: 0}]
+        default: auto
+      frequency_weights:
+        description: Multiply features by their frequency in the model, and write such weighted distances between samples to `distances.tsv`.
+        type: boolean
+        default: false
+  enrichment:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      gene_sets:
+        description: GMT files to test the markers against.
+        type: array
+        items: {type: string}
+        default: []
+      id_map:
+        description: A table from feature IDs (first column) to the sets' gene names (second). If not set, the IDs or the names that came with them.
+        type: [string, "null"]
+        default: null
+      known_markers:
+        description: A list of genes or features, one to a line, that gets the same test.
+        type: [string, "null"]
+        default: null
+      min_size:
+        description: The fewest measured genes that a set must have.
+        type: integer
+        minimum: 1
+        default: 5
+      max_size:
+        description: The most that it may have.
+        type: integer
+        minimum: 1
+        default: 500
   jobs:
     type: object
     additionalProperties: false

@@ -1,11 +1,12 @@
 """The input files that a config names. The Snakefile imports this: standard library only."""
 
+import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from trivote.config import Settings
+from trivote.config import Settings, scorers_used
 from trivote.errors import InputError
 
 
@@ -22,20 +23,57 @@ def require_file(path: str) -> None:
 
 def _study_slots(settings: Settings) -> Iterator[tuple[Any, Any]]:
     """List where the study's paths stand in the settings, as (container, key)."""
-    yield from ((layer, "path") for layer in settings["layers"].values())
+    for layer in settings["layers"].values():
+        yield from ((layer, "path"), (layer, "features"))
     yield settings, "samples"
+    if validation := settings["validation"]:
+        yield validation, "samples"
+        yield from ((validation["layers"], name) for name in validation["layers"])
+
+
+def _enrichment_slots(settings: Settings) -> Iterator[tuple[Any, Any]]:
+    options = settings["enrichment"]
+    yield from ((options["gene_sets"], index) for index in range(len(options["gene_sets"])))
+    yield from ((options, "id_map"), (options, "known_markers"))
+
+
+def _files(slots: Iterator[tuple[Any, Any]]) -> list[str]:
+    return list(dict.fromkeys(holder[key] for holder, key in slots if holder[key]))
 
 
 def study_files(settings: Settings) -> list[str]:
     """List the files from which the study is read."""
-    return list(dict.fromkeys(holder[key] for holder, key in _study_slots(settings) if holder[key]))
+    return _files(_study_slots(settings))
+
+
+def enrichment_files(settings: Settings) -> list[str]:
+    """List the gene sets, the ID map and the known markers."""
+    return _files(_enrichment_slots(settings))
+
+
+def scorer_files(settings: Settings) -> list[str]:
+    """List the files of the user's own scorers, where they can be found without importing."""
+    places = [name.rpartition(":")[0] for name in scorers_used(settings) if ":" in name]
+    files = [place if place.endswith(".py") else place.replace(".", "/") + ".py" for place in places]
+    found = (Path(folder, file) for file in files for folder in ["", *sys.path])
+    return list(dict.fromkeys(str(path) for path in found if path.is_file()))
 
 
 def anchor_paths(settings: Settings) -> None:
-    """Make every input path absolute, in place."""
-    for holder, key in _study_slots(settings):
+    """Make every input path absolute, in place. A scorer's module in this folder becomes its file."""
+    for holder, key in (*_study_slots(settings), *_enrichment_slots(settings)):
         if holder[key]:
             holder[key] = str(Path(holder[key]).expanduser().absolute())
+
+    def anchored(name: str) -> str:
+        place, _, function = name.rpartition(":")
+        file = Path(place.removesuffix(".py") + ".py")
+        return f"{file.absolute()}:{function}" if place and file.is_file() else name
+
+    selection, evaluation = settings["selection"], settings["evaluation"]
+    selection["method"] = anchored(selection["method"])
+    selection["scorers"] = list(map(anchored, selection["scorers"]))
+    evaluation["compare"] = list(map(anchored, evaluation["compare"]))
 
 
 def fingerprints(paths: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from trivote.config import Settings
 
-MAIN = "main"
+MAIN, TIMES = "main", "times"
 _MOST_JOBS = 400  # of one kind
 _START_UP_MB = 500
 

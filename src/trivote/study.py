@@ -1,14 +1,42 @@
 """A study in memory. Samples and features are sorted by ID, so file order cannot matter."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from trivote.arrays import Array
 from trivote.config import Settings
+from trivote.outcome import Outcome
+
+
+class Term(NamedTuple):
+    """One thing to adjust for: a column's numbers, or the indicator of one of its levels."""
+
+    column: str
+    level: str | None
+    is_batch: bool = False
+
+
+def term_values(terms: Sequence[Term], columns: Mapping[str, Array], size: int) -> Array:
+    """Encode columns of numbers, or of names with "" for unknown, as these terms."""
+    values = np.full((size, len(terms)), np.nan)
+    for index, (column, level, _) in enumerate(terms):
+        if (cells := columns.get(column)) is not None:
+            values[:, index] = cells if level is None else np.where(cells == "", np.nan, cells == level)
+    return values
+
+
+def encode_terms(
+    size: int, covariates: Mapping[str, Array], batch: str, batches: Array
+) -> tuple[tuple[Term, ...], Array]:
+    """Make a term of each numeric covariate, and of each level of the others and of the batch."""
+    columns, terms = {**covariates, batch: batches}, []
+    for name, cells in columns.items():
+        levels = [None] if cells.dtype.kind == "f" else sorted(set(cells.tolist()) - {""})
+        terms += [Term(name, level, name == batch) for level in levels]
+    return tuple(terms), term_values(terms, columns, size)
 
 
 @dataclass(frozen=True)
@@ -22,49 +50,29 @@ class Layer:
     options: Settings  # this layer's section of the config
     names: Array | None = None  # gene names or the like, for people to read
     repeats: dict[str, tuple[str, int]] = field(default_factory=dict)  # ID as written, occurrence
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What is to be predicted."""
-
-    name: str
-    values: Array  # indices into `classes`
-    classes: tuple[str, ...] = ()
-    positive: int = 1
-    place: str = "y"  # where it was read, for messages
-
-    def take(self, rows: Array) -> Self:
-        """Select or reorder samples."""
-        return replace(self, values=self.values[rows])
-
-    @cached_property
-    def target(self) -> Array:
-        """What the scorers explain: integers for classes, floats for numbers."""
-        return self.values
-
-    @cached_property
-    def contrasts(self) -> Array:
-        """The targets of linear models, in rows: the positive class, or each against the rest."""
-        wanted = [self.positive] if len(self.classes) == 2 else range(len(self.classes))
-        return np.array([self.values == index for index in wanted], dtype=np.float64)
-
-    def balanced(self, counts: Array) -> Array:
-        """Rescale sample weights so that all classes weigh the same, and sum to one."""
-        totals = np.bincount(self.values, counts)
-        weights: Array = counts / np.maximum(totals, 1e-300)[self.values]
-        return weights / np.count_nonzero(totals)
+    absent: Array | None = None  # the features that the external cohort lacks
 
 
 @dataclass(frozen=True)
 class Design:
-    """How samples depend on each other."""
+    """How samples depend on each other. Every array has a row for each sample."""
 
     subjects: Array  # integer codes; samples that share one are drawn together
+    batches: Array  # names, or all empty
+    times: Array  # likewise
+    nuisance: Array  # a column for each term; NaN where unknown
+    strata: Array  # integer codes; a permutation keeps labels within them
+    terms: tuple[Term, ...] = ()
+
+    @classmethod
+    def of_subjects(cls, subjects: Array) -> Self:
+        """Make a design with nothing to adjust for."""
+        nothing, size = np.full(len(subjects), ""), len(subjects)
+        return cls(subjects, nothing, nothing, np.zeros((size, 0)), np.zeros(size, np.int64))
 
     def take(self, rows: Array) -> Self:
         """Select samples."""
-        return replace(self, subjects=self.subjects[rows])
+        return replace(self, **{k: v[rows] for k, v in vars(self).items() if k != "terms"})
 
 
 @dataclass(frozen=True)
@@ -75,15 +83,15 @@ class Study:
     layers: tuple[Layer, ...]
     outcome: Outcome
     design: Design
-    held_out: Array  # the declared test set
+    roles: Array  # "train", "test" or "external"
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     checksums: dict[str, str] = field(default_factory=dict)
 
-
-def class_order(name: str) -> tuple[float, str]:
-    """Sort classes as a reader would: numbers by size, words whatever their case."""
-    return (float(name) if name.removeprefix("-").isdecimal() else np.inf, name.casefold())
+    @property
+    def training_rows(self) -> Array:
+        """The samples that may be learned from."""
+        return np.flatnonzero(self.roles == "train")
 
 
 def id_order(names: Sequence[str]) -> Array:

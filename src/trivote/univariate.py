@@ -1,6 +1,7 @@
 """Classical per-feature statistics on weighted samples."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -10,6 +11,16 @@ from trivote.kernels.sums import group_moments, project
 
 _LEAST_UNEXPLAINED = 1e-12
 _GRID = np.linspace(0, np.sqrt(-np.log(_LEAST_UNEXPLAINED)), 4096)
+_MOST_DF_TO_MODERATE = 30
+_LEAST_TO_BORROW_FROM, _MOST_PRIOR_RATIO = 50, 4
+_PRIOR_HALVES = np.geomspace(0.05, 50, 200)
+
+
+class Prior(NamedTuple):
+    """A variance for each feature, worth `df` more samples."""
+
+    df: float
+    variances: Array
 
 
 def sums_of_squares(values: Array, weights: Array, target: Array) -> tuple[Array, Array, int]:
@@ -63,10 +74,31 @@ def evidence(between: Array, within: Array, df_model: float, df_error: float) ->
     return scores
 
 
-def f_evidence(values: Array, counts: Array, target: Array) -> Array:
+def f_evidence(values: Array, counts: Array, target: Array, prior: Prior | None = None) -> Array:
     """-log10 p of each column's F-test, with every sample taken `counts` times."""
     between, within, df_model = sums_of_squares(values, counts, target)
-    return evidence(between, within, df_model, int(counts.sum()) - df_model - 1)
+    df_error = float(counts.sum() - df_model - 1)
+    if prior:
+        within, df_error = within + prior.df * prior.variances, df_error + prior.df
+    return evidence(between, within, df_model, df_error)
+
+
+def variance_prior(values: Array, target: Array, units: Array) -> Prior | None:
+    """Estimate what the features' variances have in common, by Smyth's (2004) moments.
+
+    `units` undo the scaling of `values`. With many samples there is nothing to borrow.
+    """
+    _, within, df_model = sums_of_squares(values, np.ones(len(target)), target)
+    df, squared_units = len(target) - df_model - 1, units.astype(np.float64) ** 2
+    if not 0 < df <= _MOST_DF_TO_MODERATE or np.count_nonzero(within) < _LEAST_TO_BORROW_FROM:
+        return None
+    logs = np.log((within * squared_units)[within > 0] / df)
+    excess = logs.var(ddof=1) - special.polygamma(1, df / 2)
+    half = _PRIOR_HALVES[np.abs(special.polygamma(1, _PRIOR_HALVES) - excess).argmin()]
+    bias = special.digamma(half) - np.log(half) - special.digamma(df / 2) + np.log(df / 2)
+    # A feature in far smaller units than the rest must not be drowned by their variance.
+    ceiling = _MOST_PRIOR_RATIO * within / df
+    return Prior(2 * half, np.minimum(np.exp(logs.mean() + bias) / squared_units, ceiling))
 
 
 def f_p_values(values: Array, target: Array, df_spent: int = 0) -> Array:
@@ -74,23 +106,3 @@ def f_p_values(values: Array, target: Array, df_spent: int = 0) -> Array:
     between, within, df_model = sums_of_squares(values, np.ones(len(target)), target)
     df_error = max(1, len(target) - df_model - 1 - df_spent)
     return np.exp(_log_tail(_unexplained(between, within), df_model, df_error))
-
-
-def benjamini_hochberg(p_values: Array) -> Array:
-    """Turn p-values into q-values."""
-    order = np.argsort(p_values)
-    scaled = p_values[order] * len(order) / np.arange(1, len(order) + 1)
-    q_values = np.empty(len(order))
-    q_values[order] = np.minimum.accumulate(scaled[::-1])[::-1]
-    return q_values
-
-
-def correlations(values: Array, targets: Array, weights: Array) -> Array:
-    """Weighted correlation of each row of `targets` with each column of `values`."""
-    weights = weights / weights.sum()
-    centred = targets - (targets @ weights)[:, None]
-    centred /= np.maximum(np.sqrt(centred**2 @ weights), 1e-150)[:, None]
-    spread = np.sqrt(group_moments(values, weights, np.zeros(len(weights), np.int64))[2])
-    products = project(values, centred * weights).astype(np.float64)
-    result: Array = np.divide(products, spread, out=np.zeros_like(products), where=spread > 0)
-    return result

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from trivote.arrays import Array
+from trivote.config import Settings
 from trivote.errors import counted, listing
 from trivote.inputs.numbers import to_number
 from trivote.inputs.table import Table
@@ -24,6 +25,8 @@ class Assay:
     details: dict[str, Array] = field(default_factory=dict)  # about the samples, such as labels
     notes: list[str] = field(default_factory=list)
     hints: dict[str, object] = field(default_factory=dict)  # layer settings that the layout implies
+    options: Settings = field(default_factory=dict)  # the layer settings, with the hints
+    label_is_last: bool = True  # of the details, unless another is plainly the label
 
     def drop_features(self, unwanted: Array, reason: str) -> None:
         """Leave out some features, and say so."""
@@ -73,4 +76,6 @@ class Assay:
                 strip = slice(start, start + 256)
                 values[:, strip] = numbers[columns[strip]].take(rows, axis=1).T
         values[samples < 0] = np.nan
+        for row_values in values if self.options.get("zero_is_missing") else ():
+            row_values[row_values == 0] = np.nan
         return values

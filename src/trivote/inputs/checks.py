@@ -1,53 +1,35 @@
-"""Check that a study can be analysed as configured, before any scoring."""
-
-from math import comb
+"""Check that a study's data can be analysed at all."""
 
 import numpy as np
 
-from trivote.config import Settings
-from trivote.errors import InputError, counted
-from trivote.inputs.remarks import Remarks
+from trivote.arrays import group_members
+from trivote.errors import InputError, counted, listing
+from trivote.inputs.guards import warn_of_copies
 from trivote.preprocessing.transform import fit_transform
+from trivote.remarks import Remarks
+from trivote.sampling.strata import propensity
 from trivote.study import Layer, Study
 
-_LEAST_CLASS = 3
-_FEW = 10
-_LOPSIDED = 5
 
-
-def check_classes(study: Study, place: str, settings: Settings, remarks: Remarks) -> None:
-    """Every class needs enough training subjects to learn from and to fill the folds."""
-    outcome, training, folds = study.outcome, ~study.held_out, settings["evaluation"]["folds"]
-    subjects = study.design.subjects
-    unit = "sample" if len(set(subjects)) == len(subjects) else "subject"
-    unit = f"training {unit}" if study.held_out.any() else unit
-    sizes = {
-        name: len(set(subjects[training & (outcome.values == code)]))
-        for code, name in enumerate(outcome.classes)
-    }
-    name = min(sizes, key=sizes.__getitem__)
-    fewest = sizes[name]
-    problem = f"{place}: the class '{name}' has {counted(fewest, unit)}"
-    leave_out = "leave it out with outcome.classes" if len(sizes) > 2 else "add samples"
-    if fewest < _LEAST_CLASS:
-        cure = "choose another outcome.column" if len(sizes) > len(subjects) / 2 else leave_out
-        raise InputError(f"{problem}, and {_LEAST_CLASS} is the least. Check the labels, or {cure}.")
-    if fewest < folds:
+def check_confounding(study: Study) -> None:
+    """Refuse an outcome that the batches or covariates give away entirely."""
+    outcome, design = study.outcome.take(study.training_rows), study.design.take(study.training_rows)
+    if not design.terms:
+        return
+    by_batch = all(np.ptp(outcome.plain[rows]) == 0 for rows in group_members(design.batches))
+    left = (outcome.contrasts.T - propensity(outcome, design)).var(axis=0).sum()
+    if by_batch or left < 1e-6 * outcome.contrasts.var(axis=1).sum():
+        names = dict.fromkeys(t.column for t in design.terms if t.is_batch or not by_batch)
+        cause = "each batch has only one outcome" if by_batch else "they determine the outcome"
         raise InputError(
-            f"{problem}, too few for {folds}-fold cross-validation. "
-            f"Set evaluation.folds to {fewest} or 0, or {leave_out}."
+            f"{outcome.place}: the outcome is entirely confounded with {listing(names)}: {cause}, so "
+            "no analysis can tell their effects apart. Add samples that break the link."
         )
-    if len(sizes) == 2 and 2 / comb(sum(sizes.values()), fewest) > settings["selection"]["fdr"] / 2:
-        remarks.warn(place, "so few samples can be relabelled in too few ways for a marker to stand out")
-    elif fewest < _FEW:
-        remarks.warn(place, f"'{name}' has only {counted(fewest, unit)}: expect little power and wide intervals")
-    if max(sizes.values()) > _LOPSIDED * fewest:
-        remarks.warn(place, f"the classes differ in size by more than {_LOPSIDED}:1. Go by balanced accuracy, not accuracy")
 
 
 def check_layer(study: Study, layer: Layer, remarks: Remarks) -> None:
     """Try a layer's preprocessing, and say what it does."""
-    source, rows = layer.options["path"], np.flatnonzero(~study.held_out & layer.present)
+    source, rows = layer.options["path"], np.flatnonzero((study.roles == "train") & layer.present)
     kind = layer.options["type"]
     if kind in ("counts", "composition") or layer.options["normalize"] not in (None, "none"):
         for row in np.flatnonzero(layer.present):
@@ -57,7 +39,7 @@ def check_layer(study: Study, layer: Layer, remarks: Remarks) -> None:
                     f"'{study.samples[row]}', which counts and compositions cannot be. "
                     "Set the layer's type to log or intensities."
                 )
-    transform = fit_transform(layer, rows)
+    transform = fit_transform(layer, rows, study.design.nuisance)
     recipe, n_features = transform.recipe, len(layer.features)
     if not len(transform.columns):
         raise InputError(
@@ -72,14 +54,4 @@ def check_layer(study: Study, layer: Layer, remarks: Remarks) -> None:
     dropped = n_features - len(transform.columns)
     reason = f"; {dropped:,} dropped as constant, too rare or too often missing" * bool(dropped)
     remarks.note(source, f"{counted(len(transform.columns), 'feature')} kept{reason}")
-
-
-def check_settings(settings: Settings, remarks: Remarks) -> None:
-    """Warn of settings that weaken the result."""
-    selection, count = settings["selection"], settings["permutation"]["count"]
-    if selection["resamples"] < 100:
-        remarks.warn("selection.resamples", "with fewer than 100, frequencies are noisy. Use 200 for a final run")
-    if not count and selection["threshold"] is None:
-        remarks.warn("permutation.count", "with 0, and no selection.threshold, no markers are called")
-    elif selection["threshold"] is None and (count + 1) * selection["fdr"] < 1:
-        remarks.warn("permutation.count", f"with {count}, a lone marker cannot reach an FDR of {selection['fdr']}. Raise it")
+    warn_of_copies(study, layer, transform, remarks)

@@ -57,6 +57,14 @@ def open_text(path: Path) -> Iterator[tuple[IO[str], IO[bytes]]]:
         raise InputError(f"{path}: the gzip file is damaged or cut off ({error}). Copy it again.") from None
 
 
+def bounded_lines(source: str, text: IO[str]) -> Iterator[str]:
+    """Stream lines, and refuse one that has no end in sight."""
+    while line := text.readline(MAX_LINE_BYTES):
+        if len(line) == MAX_LINE_BYTES:
+            check_size(source, float("inf"))
+        yield line
+
+
 def _separator(lines: list[str]) -> str:
     """Choose the separator that gives the most rows of one width."""
 
@@ -82,18 +90,18 @@ class DelimitedText:
         csv.field_size_limit(MAX_LINE_BYTES)
         self._source = self._lines()
         lines: list[str] = []
+        n_rows = 0
         for line in self._source:
             lines.append(line)
-            enough = len(lines) >= _LEAST_HEAD_ROWS and self._characters > _CHUNK_CHARACTERS / 4
-            if enough or len(lines) >= _HEAD_ROWS:
+            n_rows += not line.startswith(("!", "#"))
+            enough = n_rows >= _LEAST_HEAD_ROWS and self._characters > _CHUNK_CHARACTERS / 4
+            if enough or n_rows >= _HEAD_ROWS or len(lines) >= 100 * _HEAD_ROWS:
                 break
         self.separator = _separator(lines) if lines else "\t"
         self.head = self._parse(lines)
 
     def _lines(self) -> Iterator[str]:
-        while line := self._text.readline(MAX_LINE_BYTES):
-            if len(line) == MAX_LINE_BYTES:
-                check_size(str(self.path), float("inf"))
+        for line in bounded_lines(str(self.path), self._text):
             self._line, self._characters = self._line + 1, self._characters + len(line)
             yield line
 
@@ -101,6 +109,8 @@ class DelimitedText:
         """Parse lines by the rules of CSV, reading on where a quoted cell spans more."""
         before, chunk = self._line - len(lines), Chunk([], [])
         spaces = self.separator != "\t"
+        # GEO quotes its descriptions, but not the quotation marks within them.
+        lines = [line.replace('"', "") if line.startswith(("!", "# ")) else line for line in lines]
         reader = csv.reader(
             chain(lines, self._source), delimiter=self.separator, skipinitialspace=spaces, strict=True
         )

@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,21 +13,31 @@ from trivote.errors import InputError, counted, listing
 from trivote.inputs import vocabulary as words
 from trivote.inputs.assay import Assay
 from trivote.inputs.files import read_table
+from trivote.inputs.layouts import interpret
 from trivote.inputs.limits import MAX_SAMPLES
 from trivote.inputs.matching import require_distinct
-from trivote.inputs.orientation import Clues, understand
-from trivote.inputs.remarks import Remarks
-from trivote.study import Layer, Outcome, id_order
+from trivote.inputs.orientation import Clues
+from trivote.remarks import Remarks
+from trivote.inputs.table import Table
+from trivote.outcome import Outcome
+from trivote.study import Layer, id_order
 
+_LEAST_TO_TELL_A_COPY = 12
 _DATE = re.compile(r"\d{1,2}-(Mar|Sep|Oct|Dec|Feb|Nov|Apr)(-\d+)?|\d{4}-\d\d-\d\d.*", re.IGNORECASE)
 
 
-def read_assay(options: Settings, clues: Clues) -> Assay:
+def read_assay(options: Settings, clues: Clues, table: Table | None = None) -> Assay:
     """Read a layer's file, and find its samples and features."""
     source = options["path"]
-    assay = understand(read_table(source, options["decimal"]), options, clues)
+    if table is None and source.lower().endswith(".h5ad"):
+        from trivote.inputs.frames import read_h5ad  # text files need no pandas
+
+        assay = read_h5ad(source, options["sheet"])
+    else:
+        table = table or read_table(source, options["decimal"], sheet=options["sheet"])
+        assay = interpret(table, options, clues)
     summaries = [bool(words.SUMMARY.fullmatch(name)) for name in assay.features]
-    assay.drop_features(np.array(summaries, np.bool_), "total")
+    assay.drop_features(np.array(summaries, np.bool_), "summary row")
     ignored = set(map(str, options["ignore"]))
     assay.drop_features(np.array([name in ignored for name in assay.features], np.bool_), "ignored feature")
     if not len(assay.features) or not len(assay.samples):
@@ -39,7 +51,52 @@ def read_assay(options: Settings, clues: Clues) -> Assay:
             "If those are the features, set the layer's `orientation`."
         )
     require_distinct(assay.samples.tolist(), source)
+    assay.options = options | {k: v for k, v in assay.hints.items() if options[k] in ("auto", None)}
+    _add_names(assay)
     return assay
+
+
+def _add_names(assay: Assay) -> None:
+    """Take the features' names from the feature table, or from another worksheet that lists them."""
+    tables, ids = assay.table.companions, set(assay.features.tolist())
+    if path := assay.options["features"]:
+        table = read_table(path, decimal="", as_text=True)
+        tables = [[table.header, *(table.row(row).tolist() for row in range(len(table.lines)))]]
+    for header, *rows in filter(lambda rows: len(rows) > 1 < len(rows[0]), tables):
+        columns = list(zip(*rows, strict=True))
+        at = max(range(len(header)), key=lambda j: len(ids.intersection(columns[j])))
+        others = {words.key(name): j for j, name in enumerate(header) if j != at}
+        named = [others[name] for name in words.FEATURE_NAMES if name in others]
+        if ids.intersection(columns[at]) and (named or path):
+            lookup = dict(zip(columns[at], columns[[*named, *others.values()][0]], strict=True))
+            names = (lookup.get(feature, "") for feature in assay.features)
+            assay.names = np.array(["" if name == "NA" else name for name in names], object)
+            return
+    if path:
+        raise InputError(
+            f"{path}: it needs a column with feature IDs such as {listing(assay.features, 3)}, "
+            "and one with their names. Use the table that belongs to the matrix."
+        )
+
+
+def values_by_id(
+    assay: Assay, samples: Array, features: Sequence[str], repeats: dict[str, tuple[str, int]]
+) -> tuple[Array, Array]:
+    """Take another study's features from an assay. Also tells which of them it lacks."""
+    places = defaultdict(list)
+    for position, name in enumerate(assay.features.tolist()):
+        places[name].append(position)
+    n_copies, columns = Counter(written for written, _ in repeats.values()), []
+    for name in features:
+        written, occurrence = repeats.get(name, (name, 0))
+        found = places.get(name) or places.get(written, [])[occurrence:]
+        if len(found) > 1 and not n_copies[written]:
+            raise InputError(f"{assay.table.source}: '{name}' appears {len(found)} times. Keep one.")
+        columns.append(found[0] if found else -1)
+    absent = np.array(columns, np.int64) < 0
+    values = np.full((len(samples), len(features)), np.nan, np.float32)
+    values[:, ~absent] = assay.values(samples, np.array(columns, np.int64)[~absent])
+    return values, absent
 
 
 def _distinct_ids(assay: Assay, samples: Array, remarks: Remarks) -> tuple[list[str], dict[str, tuple[str, int]]]:
@@ -66,19 +123,32 @@ def _distinct_ids(assay: Assay, samples: Array, remarks: Remarks) -> tuple[list[
     return ids, repeats
 
 
-def _copies_of_outcome(values: Array, outcome: Outcome, rows: Array) -> Array:
-    """Find the columns that merely recode the outcome: one value for each of its values."""
-    _, first, codes = np.unique(outcome.values[rows], return_index=True, return_inverse=True)
-    columns = np.arange(values.shape[1])
+def _recodings(values: Array, labels: Array, rows: Array) -> Array:
+    """Find the columns that have one value for each label."""
+    _, first, codes = np.unique(labels[rows], return_index=True, return_inverse=True)
+    columns = np.arange(values.shape[1] if 1 < len(first) < len(rows) else 0)
     for row, like in zip(rows, rows[first][codes], strict=True):
         columns = columns[values[row, columns] == values[like, columns]]
     levels = np.sort(values[np.ix_(rows[first], columns)], axis=0)
-    copies: Array = columns[(np.diff(levels, axis=0) != 0).all(axis=0)]
+    return np.asarray(columns[(np.diff(levels, axis=0) != 0).all(axis=0)])
+
+
+def _copies_of_outcome(values: Array, outcome: Outcome, rows: Array) -> Array:
+    """Find the columns that recode the classes or events, or rise or fall with every number."""
+    copies = _recodings(values, outcome.groups, rows)
+    if not outcome.classes and len(np.unique(outcome.values[rows])) >= _LEAST_TO_TELL_A_COPY:
+        rows = rows[np.argsort(outcome.values[rows], kind="stable")]
+        for direction in (1, -1):
+            columns = np.flatnonzero(values[rows[0]] != values[rows[-1]])
+            for low, high in pairwise(rows):
+                rise = direction * (values[high, columns] - values[low, columns])
+                columns = columns[rise > 0 if outcome.values[high] > outcome.values[low] else rise == 0]
+            copies = np.union1d(copies, columns)
     return copies
 
 
 def build_layer(
-    name: str, options: Settings, assay: Assay, samples: Array, outcome: Outcome, training: Array, remarks: Remarks
+    name: str, assay: Assay, samples: Array, outcome: Outcome, training: Array, remarks: Remarks
 ) -> Layer:
     """Copy the study's samples (positions in the assay, or -1) into a layer sorted by feature."""
     source, present = assay.table.source, samples >= 0
@@ -86,10 +156,11 @@ def build_layer(
     order = id_order(ids)
     values = assay.values(samples, order)
     features = np.array(ids, object)[order]
+    if not (training & present).any():
+        raise InputError(f"{source}: none of its samples is a training sample. Remove this layer.")
     copies = _copies_of_outcome(values, outcome, np.flatnonzero(training & present))
     if len(copies):
         values[:, copies] = np.nan
         remarks.warn(source, f"not used as features, being copies of the outcome: {listing(features[copies])}")
-    guessed = {key: value for key, value in assay.hints.items() if options[key] in ("auto", None)}
     names = None if assay.names is None else assay.names[order]
-    return Layer(name, features, values, present, options | guessed, names, repeats)
+    return Layer(name, features, values, present, assay.options, names, repeats)

@@ -13,7 +13,7 @@ _FILE_ENDINGS = re.compile(
 
 
 def _without_path(name: str) -> str:
-    return _FILE_ENDINGS.sub("", re.split(r"[/\\]", name.casefold())[-1])
+    return _FILE_ENDINGS.sub("", re.split(r"[/\\]|^lfq.intensity.", name.casefold())[-1])
 
 
 def _as_in_r(name: str) -> str:

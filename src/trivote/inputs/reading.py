@@ -9,68 +9,101 @@ import numpy as np
 from trivote.arrays import Array
 from trivote.config import Settings
 from trivote.errors import InputError, counted, listing
-from trivote.inputs.assay import Assay
-from trivote.inputs.checks import check_classes, check_layer, check_settings
-from trivote.inputs.labels import find_value, outcome_column, read_classes, unify
-from trivote.inputs.layers import build_layer, read_assay
-from trivote.inputs.matching import align
-from trivote.inputs.orientation import Clues
-from trivote.inputs.remarks import Remarks
-from trivote.inputs.sheet import Sheet, read_sheet
+from trivote.inputs.checks import check_confounding, check_layer
+from trivote.inputs.cohort import Cohort, design_columns, read_cohort
+from trivote.inputs.design import read_design, read_roles, subject_column
+from trivote.inputs.guards import warn_of_columns
+from trivote.inputs.labels import describe_outcome, outcome_column, read_outcome
+from trivote.inputs.layers import build_layer, values_by_id
+from trivote.remarks import Remarks
+from trivote.inputs.sheet import Sheet, find_name
 from trivote.inputs.vocabulary import key
 from trivote.paths import require_file, study_files
-from trivote.study import Design, Study, id_order
+from trivote.review import check_sizes
+from trivote.study import Layer, Study
+
+_OF_ONE_FILE = {"orientation": "auto", "decimal": "auto", "id_column": None, "sheet": None, "features": None}
 
 
-def _design_columns(settings: Settings) -> set[str]:
-    test = settings["design"]["test"]
-    return {key(test["column"])} if test else set()
+def _external(settings: Settings, remarks: Remarks) -> Cohort | None:
+    if not (validation := settings["validation"]):
+        return None
+    layers = {n: settings["layers"][n] | _OF_ONE_FILE | {"path": p} for n, p in validation["layers"].items()}
+    return read_cohort(layers, validation["samples"], settings, remarks)
 
 
-def _own_sheet(assay: Assay) -> Sheet:
-    if not assay.details:
+def _joined(ours: Sheet, theirs: Sheet, required: list[str]) -> Sheet:
+    """Put the external cohort's samples below the study's."""
+    for name in required:
+        theirs.name_of(name, "the study's own columns")
+    blank, columns = np.full(len(theirs.ids), "", object), {}
+    for name, cells in ours.columns.items():
+        found = find_name(name, list(theirs.columns))
+        columns[name] = np.append(cells, blank if found is None else theirs.columns[found])
+    source = f"{ours.source} with {theirs.source}"
+    return replace(ours, source=source, columns=columns, ids=np.append(ours.ids, theirs.ids))
+
+
+def _with_external(layer: Layer, cohort: Cohort, rows: Array, remarks: Remarks) -> Layer:
+    """Fill in the last rows of a layer, which are the external cohort's `rows`."""
+    if layer.name not in cohort.assays or not len(rows):
+        return layer
+    assay, samples = cohort.assays[layer.name], cohort.positions[layer.name][rows]
+    values, absent = values_by_id(assay, samples, layer.features.tolist(), layer.repeats)
+    if absent.all():
         raise InputError(
-            f"{assay.table.source}: it has {counted(len(assay.samples), 'sample')} "
-            f"({listing(assay.samples, 3)}) and {counted(len(assay.features), 'feature')}, but no "
-            "labels. Give a sample sheet (--samples), or name the labels' column (--outcome)."
+            f"{assay.table.source}: it has {listing(assay.features, 3)}, and none of the study's "
+            f"features, such as {listing(layer.features, 3)}. Use the same feature IDs in both."
         )
-    return Sheet(assay.table.source, assay.details, assay.samples, inside_matrix=True)
+    if absent.any():
+        lacking = f"{counted(int(absent.sum()), 'feature')} of the study ({listing(layer.features[absent], 3)})"
+        remarks.warn(assay.table.source, f"it lacks {lacking}, so these stay out of the panel")
+    layer.values[-len(rows) :], layer.present[-len(rows) :] = values, samples >= 0
+    return replace(layer, absent=absent)
 
 
-def _locate(assay: Assay, sheet: Sheet, remarks: Remarks) -> Array:
-    """For each row of the sheet, find the assay's sample, or -1."""
-    source = assay.table.source
-    pairs, rules = align(assay.samples.tolist(), source, sheet.ids.tolist(), sheet.source)
-    direction = "rows" if assay.samples_in_rows else "columns"
-    sizes = f"{counted(len(assay.samples), 'sample')} in {direction}"
-    for note in [f"{sizes}, {counted(len(assay.features), 'feature')}", *assay.notes]:
-        remarks.note(source, note)
-    for rule in rules:
-        remarks.note(source, f"sample names matched {rule}")
-    positions = np.full(len(sheet.ids), -1)
-    positions[list(pairs.values())] = list(pairs)
-    if extra := [name or "(unnamed)" for i, name in enumerate(assay.samples) if i not in pairs]:
-        remarks.warn(source, f"left out {counted(len(extra), 'sample')} not in {sheet.source}: {listing(extra)}")
-    positions[(positions >= 0) & assay.empty_samples()[positions]] = -1
-    return positions
+def _describe(study: Study, remarks: Remarks) -> None:
+    remarks.note(study.outcome.place, describe_outcome(study.outcome))
+    for role, setting, name in (("test", "design.test", "test set"), ("external", "validation", "external cohort")):
+        if count := int(np.sum(study.roles == role)):
+            remarks.note(setting, f"{counted(count, 'sample')} set aside as the {name}")
+    for layer in study.layers:
+        if len(lacking := study.samples[~layer.present]):
+            remarks.note(f"layer {layer.name}", f"{counted(len(lacking), 'sample')} without it: {listing(lacking, 3)}")
 
 
-def _held_out(sheet: Sheet, test: Settings | None) -> Array:
-    if not test:
-        return np.zeros(len(sheet.ids), np.bool_)
-    name = sheet.name_of(test["column"], "design.test.column")
-    cells, place = unify(sheet.columns[name]), f"{sheet.source}, column '{name}'"
-    return np.isin(cells, [find_value(v, cells, place, "design.test.values") for v in test["values"]])
+def load_study(settings: Settings, remarks: Remarks) -> Study:
+    """Read the files into a study, whether or not it can be analysed."""
+    for path in study_files(settings):
+        require_file(path)
+    cohort = read_cohort(settings["layers"], settings["samples"], settings, remarks)
+    sheet, options, declared = cohort.sheet, dict(settings["outcome"]), design_columns(settings)
+    if not options["time"]:
+        options["column"] = outcome_column(sheet, options, declared)
+    own = [options["time"], options["event"]] if options["time"] else [options["column"]]
+    if both := [name for name in own if key(name) in declared]:
+        raise InputError(f"{sheet.place(both[0])}: this is the outcome, and is also named in design. Remove it there.")
+    declared |= set(map(key, own))
+    design = settings["design"] | {"subject": subject_column(sheet, settings["design"]["subject"], declared, remarks)}
+    roles, n_own = read_roles(sheet, design["test"]), len(sheet.ids)
+    if external := _external(settings, remarks):
+        sheet = _joined(sheet, external.sheet, own + design["covariates"])
+        roles = np.append(roles, np.full(len(external.sheet.ids), "external"))
 
-
-def _describe_outcome(study: Study, place: str, remarks: Remarks) -> None:
-    outcome = study.outcome
-    counts = np.bincount(outcome.values, minlength=len(outcome.classes))
-    sizes = ", ".join(f"{name} {count}" for name, count in zip(outcome.classes, counts, strict=True))
-    positive = f"; the positive class is '{outcome.classes[outcome.positive]}'" * (len(counts) == 2)
-    remarks.note(place, f"{len(counts)} classes in {len(study.samples)} samples: {sizes}{positive}")
-    if study.held_out.any():
-        remarks.note("design.test", f"{counted(int(study.held_out.sum()), 'sample')} set aside as the test set")
+    outcome, known = read_outcome(sheet, options, remarks)
+    rows = np.flatnonzero(known)
+    sheet, outcome, roles = sheet.take(rows), outcome.take(rows), roles[rows]
+    if not np.any(roles == "train"):
+        raise InputError(f"{sheet.source}: design.test leaves no sample to train on. Check its values.")
+    layers = []
+    for name, found in cohort.positions.items():
+        samples = np.append(found, -1)[np.minimum(rows, n_own)]
+        layer = build_layer(name, cohort.assays.pop(name), samples, outcome, roles == "train", remarks)
+        layers.append(_with_external(layer, external, rows[rows >= n_own] - n_own, remarks) if external else layer)
+    study = Study(sheet.ids, tuple(layers), outcome, read_design(sheet, design, roles, remarks), roles, remarks.notes, remarks.warnings)
+    _describe(study, remarks)
+    warn_of_columns(sheet, study, declared | {key(design["subject"] or "")}, remarks)
+    return study
 
 
 def _checksum(path: str) -> str:
@@ -78,50 +111,12 @@ def _checksum(path: str) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def load_study(settings: Settings, remarks: Remarks) -> Study:
-    """Read the files into a study, whether or not it can be analysed."""
-    for path in study_files(settings):
-        require_file(path)
-    sheet = read_sheet(settings["samples"]) if settings["samples"] else None
-    named = settings["outcome"]["column"]
-    details = _design_columns(settings) | ({key(named)} if named else set())
-    assays = []
-    for options in settings["layers"].values():
-        clues = Clues(frozenset(details), sheet.overlap if sheet else None, None, not sheet and not named)
-        assays.append(assay := read_assay(options, clues))
-        sheet = (sheet or _own_sheet(assay)).keyed_by(assay.samples.tolist(), settings["sample_column"])
-    if sheet is None:
-        raise InputError("config: 'layers' is empty. Name a matrix, as in layers: {rna: {path: counts.tsv}}.")
-
-    sheet = sheet.take(id_order(sheet.ids.tolist()))
-    positions = np.array([_locate(assay, sheet, remarks) for assay in assays])
-    measured = (positions >= 0).any(axis=0)
-    if not measured.all():
-        absent = sheet.ids[~measured]
-        remarks.warn(sheet.source, f"left out {counted(len(absent), 'sample')} without measurements: {listing(absent)}")
-    sheet, positions = sheet.take(np.flatnonzero(measured)), positions[:, measured]
-
-    column = outcome_column(sheet, settings["outcome"], _design_columns(settings))
-    outcome, labelled = read_classes(sheet, column, settings["outcome"], remarks)
-    rows = np.flatnonzero(labelled)
-    sheet, outcome = sheet.take(rows), outcome.take(rows)
-    held_out = _held_out(sheet, settings["design"]["test"])
-    layers = tuple(
-        build_layer(name, options, assays.pop(0), found[rows], outcome, ~held_out, remarks)
-        for (name, options), found in zip(settings["layers"].items(), positions, strict=True)
-    )
-    outcome = replace(outcome, place=f"{sheet.source}, column '{column}'")
-    design = Design(np.arange(len(rows)))
-    study = Study(sheet.ids, layers, outcome, design, held_out, remarks.notes, remarks.warnings)
-    _describe_outcome(study, outcome.place, remarks)
-    return study
-
-
 def read_study(settings: Settings, remarks: Remarks | None = None) -> Study:
-    """Read a study, and stop unless it can be analysed as configured."""
+    """Read a study, and stop if no setting could make it fit for analysis."""
     remarks = remarks or Remarks()
     study = load_study(settings, remarks)
-    check_classes(study, study.outcome.place, settings, remarks)
+    check_sizes(study, 0)
+    check_confounding(study)
     for layer in study.layers:
         check_layer(study, layer, remarks)
     return replace(study, checksums={path: _checksum(path) for path in study_files(settings)})

@@ -31,6 +31,13 @@ def written(number: float) -> str:
     return "" if np.isnan(number) else np.format_float_positional(number, trim="-")
 
 
+def spelled(cell: object) -> str:
+    """Spell a typed cell as it would stand in a text file."""
+    if isinstance(cell, float):
+        return "" if cell != cell else repr(float(cell)).removesuffix(".0")
+    return str(cell)
+
+
 @dataclass
 class Table:
     """A header, and cells as numbers. Text that may matter is kept beside them."""
@@ -44,6 +51,8 @@ class Table:
     wordy: set[int] = field(default_factory=set)  # columns that hold text
     preamble: list[list[str]] = field(default_factory=list)
     decimal: str = ""
+    semicolons: bool = False
+    companions: list[list[list[str]]] = field(default_factory=list)  # a workbook's other sheets
 
     def column(self, index: int) -> Array:
         """Give a column as text."""
@@ -78,7 +87,13 @@ class Table:
         )
 
 
-def _is_wordy(cells: Iterable[str]) -> bool:
+def edge_columns(width: int) -> set[int]:
+    """Name the columns that are kept as written."""
+    return {*range(min(_EDGE, width)), *range(max(0, width - _EDGE), width)}
+
+
+def is_wordy(cells: Iterable[str]) -> bool:
+    """Tell whether most cells that have a value are text."""
     kinds = [looks_numeric(cell) for cell in cells if not is_missing(cell)]
     return 2 * sum(kinds) < len(kinds)
 
@@ -142,7 +157,7 @@ def build_table(
     columns = list(zip_longest(*glimpse, fillvalue=""))[:width]
     # One plain number at the end settles most columns at no cost.
     unsure = (j for j, cells in enumerate(columns) if not all(map(looks_numeric, cells[-2:])))
-    wordy = set(range(width)) if as_text else {j for j in unsure if _is_wordy(columns[j])}
+    wordy = set(range(width)) if as_text else {j for j in unsure if is_wordy(columns[j])}
     if decimal == "auto":
         step = max(1, width // 2000)
         measured = [j for j in range(1, width, step) if j not in wordy]
@@ -153,8 +168,9 @@ def build_table(
                 f"{source}: in '{unclear}' the mark may set off decimals or thousands, and no other "
                 'number at the top of the file tells. Set the layer\'s `decimal` to "." or ",".'
             )
-    kept = sorted(wordy | {j for j in range(width) if j < _EDGE or j >= width - _EDGE})
+    kept = sorted(wordy | edge_columns(width))
     table = Table(source, header, np.empty(0), np.empty(0), {}, {}, wordy, head.rows[:at], decimal)
+    table.semicolons = separator == ";"
     skip = np.isin(np.arange(width), list(wordy))
     blocks, texts, lines = [], [], []
     for chunk in chain([Chunk(head.lines[at + 1 :], head.rows[at + 1 :])], rest):

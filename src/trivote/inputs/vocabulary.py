@@ -23,6 +23,7 @@ FEATURE_IDS = _keys("feature featureid geneid id idref probe probeid probesetid 
 FEATURE_NAMES = _keys(
     "genename genenames genesymbol symbol hgncsymbol externalgenename genes gene pggenes"
     " compoundname metabolitename metabolite label name description taxonomy consensuslineage"
+    " fastaheaders"
 )
 # Columns about features, some of which hold numbers.
 ANNOTATIONS = frozenset(
@@ -31,6 +32,7 @@ ANNOTATIONS = frozenset(
         "length genelength effectivelength width chr chrom chromosome seqnames start end strand"
         " taxid ncbitaxid cladetaxid entrez entrezid entrezgene entrezgeneid gc gccontent biotype"
         " mz m/z rt retentiontime mass rowm/z rowretentiontime"
+        " proteinids proteinnames firstproteindescription nsequences nproteotypicsequences"
     )
 )
 ROW_NUMBERS = frozenset(("", *_keys("idx index unnamed:0 row rownumber roworder")))
@@ -50,3 +52,15 @@ CONTROLS = frozenset(
     )
 )
 NO_VALUE = frozenset(("", *_keys("na n/a nan <na> null")))
+EVENTS = frozenset(
+    _keys("1 true yes t y event dead died death deceased relapse relapsed recurrence recurred progressed")
+)
+NO_EVENTS = frozenset(_keys("0 false no f n noevent censored censor alive living diseasefree"))
+SUBJECTS = re.compile(
+    r"(subject|patient|donor|individual|participant|person|animal|mouse|rat|pair|case|host|subj|pt)"
+    r"(s|id|no|nr|num|number|code|name|barcode)?|pid|hostsubjectid"
+)
+BATCHES = re.compile(
+    r".*batch.*|(plate|site|cent(er|re)|hospital|study|cohort|run|lane|flowcell|chip|slide|cage)"
+    r"(id|no|number|name)?|(seq|sequencing|scan|extraction)(run|date)"
+)

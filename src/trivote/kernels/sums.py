@@ -83,3 +83,28 @@ def group_moments(values: Array, weights: Array, groups: Array) -> tuple[Array, 
     offsets = sums / np.where(sizes > 0, sizes, 1)[:, None]
     squares -= sums * offsets
     return sizes, offsets + values[origins], np.maximum(squares, 0, out=squares)
+
+
+@summing_kernel
+def add_pair_gaps(values: Array, pair_weights: Array, sums: Array) -> None:
+    """Add to `sums` each pair of rows' absolute difference, times its weight."""
+    for start in range(0, values.shape[1], _STRIP):
+        strip = sums[start : start + _STRIP]
+        for first in range(len(values)):
+            for second in range(first):
+                weight = pair_weights[first, second]
+                if weight != 0:
+                    a, b = values[first][start:], values[second][start:]
+                    for column in range(len(strip)):
+                        strip[column] += weight * abs(a[column] - b[column])
+
+
+@kernel
+def joint_counts(bins: Array, n_bins: int, counts: Array, groups: Array) -> Array:
+    """Cross-tabulate each row of `bins` (features x samples) with `groups`."""
+    tables = np.zeros((len(bins), n_bins, groups.max() + 1), np.int32)
+    drawn = np.flatnonzero(counts)
+    for feature in range(len(bins)):
+        for sample in drawn:
+            tables[feature, bins[feature, sample], groups[sample]] += counts[sample]
+    return tables

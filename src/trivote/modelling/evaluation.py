@@ -1,94 +1,145 @@
 """From held-out predictions to performance, with intervals."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from trivote.arrays import Array
-from trivote.modelling.fitting import Fit
-from trivote.modelling.metrics import class_metrics
+from trivote.modelling.metrics import HEADLINE, MEASURES
+from trivote.modelling.records import PANEL, Fit
+from trivote.outcome import CONTINUOUS, Outcome
 from trivote.sampling.seeds import generator
+from trivote.sampling.splits import Split, group_sizes
 from trivote.study import Study
 
 _DRAWS = 500
 _Z = 1.96
-# Folds share most of their training samples, so their errors are correlated. The factor
-# is checked by benchmarks/intervals.py.
+# Folds share most of their training samples, so their errors are correlated. The coverage
+# that this factor gives is measured by benchmarks/intervals.py.
 _CV_VARIANCE_FACTOR = 2.0
+_COLUMNS = ["sample", "model", "split", "repeat", "fold"]
 
 
-def _measure(study: Study, fits: Sequence[Fit], model: str, weights: Array) -> dict[str, Array]:
-    """Pool one repeat's folds. The AUC is their mean instead if each has every class."""
+@dataclass(frozen=True)
+class _Fold:
+    split: Split
+    rows: Array
+    predictions: Array
 
-    def pooled(some: Sequence[Fit]) -> dict[str, Array]:
-        rows = np.concatenate([fit.split.test for fit in some])
-        predictions = np.concatenate([fit.predictions[model] for fit in some])
-        return class_metrics(study.outcome.take(rows), predictions, weights[:, rows])
 
-    measures = pooled(fits)
-    classes_by_fold = (np.unique(study.outcome.values[fit.split.test]) for fit in fits)
-    if all(len(classes) == len(study.outcome.classes) for classes in classes_by_fold):
-        measures["auc"] = np.mean([pooled([fit])["auc"] for fit in fits], axis=0)
+def _folds(study: Study, fits: Sequence[Fit]) -> dict[tuple[str, str], list[_Fold]]:
+    """Sort the predictions by (split, model), without the samples that a model had no data on."""
+    order = {"cv": 0, "batch": 1, "main": 2}
+    folds = defaultdict(list)
+    for fit in sorted(fits, key=lambda f: (order[f.split.kind], f.split.repeat, f.split.fold)):
+        rows = fit.split.test
+        names = study.roles[rows] if fit.split.kind == "main" else np.full(len(rows), fit.split.kind)
+        for name in sorted(set(names.tolist()), reverse=True):
+            for model, predictions in fit.predictions.items():
+                if (own := (names == name) & np.isfinite(predictions[:, 0])).any():
+                    folds[name, model].append(_Fold(fit.split, rows[own], predictions[own]))
+    return folds
+
+
+def _measure(study: Study, folds: Sequence[_Fold], weights: Array) -> dict[str, Array]:
+    """Pool one repeat's folds. AUC and concordance are their mean instead, where each has one."""
+
+    def pooled(some: Sequence[_Fold]) -> dict[str, Array]:
+        rows = np.concatenate([fold.rows for fold in some])
+        predictions = np.concatenate([fold.predictions for fold in some])
+        return MEASURES[study.outcome.kind](study.outcome.take(rows), predictions, weights[:, rows])
+
+    measures, headline = pooled(folds), HEADLINE[study.outcome.kind]
+    whole = all(min(group_sizes(study, fold.rows).values()) for fold in folds)
+    if whole and len(folds) > 1 and study.outcome.kind != CONTINUOUS:
+        each = [pooled([fold]) for fold in folds]
+        if all(headline in own for own in each):
+            measures[headline] = np.mean([own[headline] for own in each], axis=0)
     return measures
+
+
+def _by_repeat(study: Study, folds: Sequence[_Fold], weights: Array) -> dict[str, Array]:
+    repeats = sorted({fold.split.repeat for fold in folds})
+    each = [_measure(study, [f for f in folds if f.split.repeat == n], weights) for n in repeats]
+    return {metric: np.mean([own[metric] for own in each], axis=0) for metric in each[0]}
 
 
 def _wilson(value: float, variance: float, fewest: float) -> tuple[float, float]:
     """Wilson's interval, for the sample size at which a proportion would vary this much."""
     size = value * (1 - value) / variance if variance > 1e-12 else fewest
     pull = _Z**2 / max(size, 1)
-    half = np.sqrt(max(0, pull * value * (1 - value)) + pull**2 / 4)
-    return max(0, (value + pull / 2 - half) / (1 + pull)), min(1, (value + pull / 2 + half) / (1 + pull))
+    middle, half = value + pull / 2, np.sqrt(max(0, pull * value * (1 - value)) + pull**2 / 4)
+    return max(0, (middle - half) / (1 + pull)), min(1, (middle + half) / (1 + pull))
 
 
-def _by_kind(fits: Sequence[Fit]) -> Iterator[tuple[str, list[Fit]]]:
-    for kind in ("cv", "test"):
-        if chosen := [fit for fit in fits if fit.split.kind == kind and fit.predictions]:
-            yield kind, sorted(chosen, key=lambda fit: (fit.split.repeat, fit.split.fold))
+def _interval(metric: str, value: float, variance: float, fewest: float) -> tuple[float, float]:
+    if metric in ("rmse", "r2"):  # an error is about normal on the log scale
+        error = value if metric == "rmse" else 1 - value
+        factor = np.exp(_Z * np.sqrt(variance) / max(error, 1e-300))
+        low, high = error / factor, error * factor
+        return (low, high) if metric == "rmse" else (1 - high, 1 - low)
+    if metric == "spearman":
+        low, high = _wilson((1 + value) / 2, variance / 4, fewest)
+        return 2 * low - 1, 2 * high - 1
+    return _wilson(value, variance, fewest)
+
+
+def headline_performance(study: Study, fits: Sequence[Fit]) -> float:
+    """The panel's cross-validated AUC, R2 or concordance."""
+    measures = _by_repeat(study, _folds(study, fits)["cv", PANEL], np.ones((1, len(study.samples))))
+    return float(measures[HEADLINE[study.outcome.kind]][0])
 
 
 def performance_table(study: Study, fits: Sequence[Fit], seed: int) -> pd.DataFrame:
     """Measure every model, with 95% intervals from a Bayesian bootstrap over subjects."""
     subjects = study.design.subjects
-    weights = generator(seed, "intervals").exponential(size=(_DRAWS + 1, subjects.max() + 1))
+    weights = generator(seed, "intervals").exponential(size=(subjects.max() + 1, _DRAWS + 1)).T
     weights[0] = 1
-    weights, records = weights[:, subjects], []
-    for kind, chosen in _by_kind(fits):
-        numbers = sorted({fit.split.repeat for fit in chosen})
-        repeats = [[fit for fit in chosen if fit.split.repeat == n] for n in numbers]
-        rows = np.concatenate([fit.split.test for fit in repeats[0]])
-        labels = study.outcome.values[rows]
-        fewest = min(len(np.unique(subjects[rows][labels == c])) for c in np.unique(labels))
-        factor = _CV_VARIANCE_FACTOR if kind == "cv" else 1
-        for model in chosen[0].predictions:
-            measures = [_measure(study, repeat, model, weights) for repeat in repeats]
-            for metric in measures[0]:
-                value, *draws = np.mean([measure[metric] for measure in measures], axis=0)
-                low, high = _wilson(value, factor * float(np.var(draws)), fewest)
-                records.append((model, kind, metric, value, low, high))
+    weights, records, groups = weights[:, subjects], [], _folds(study, fits)
+    for (name, model), folds in list(groups.items()):
+        if name == "batch":
+            groups |= {(f"batch:{fold.split.label}", model): [fold] for fold in folds}
+    for (name, model), folds in groups.items():
+        sizes = group_sizes(study, np.concatenate([fold.rows for fold in folds])).values()
+        fewest = min((size for size in sizes if size), default=1)
+        factor = _CV_VARIANCE_FACTOR if name in ("cv", "batch") else 1
+        for metric, (value, *draws) in _by_repeat(study, folds, weights).items():
+            low, high = _interval(metric, value, factor * float(np.var(draws)), fewest)
+            records.append((model, name, metric, value, min(low, value), max(high, value)))
     return pd.DataFrame(records, columns=["model", "split", "metric", "value", "low", "high"])
+
+
+def answer_columns(classes: Sequence[str], predictions: Array) -> dict[str, Array]:
+    """Lay out a predictor's answers: the class with its probabilities, a value, or a risk score."""
+    if not classes:
+        return {"predicted": predictions[:, 0]}
+    probabilities = {f"probability_{name}": predictions[:, i] for i, name in enumerate(classes)}
+    return {"predicted": np.array(classes, object)[predictions.argmax(axis=1)], **probabilities}
+
+
+def observed_columns(outcome: Outcome) -> dict[str, Array]:
+    """Lay out an outcome as it was read."""
+    if outcome.classes:
+        return {"observed": np.array(outcome.classes, object)[outcome.values]}
+    return {"observed": outcome.values} | ({} if outcome.events is None else {"event": outcome.groups})
 
 
 def prediction_table(study: Study, fits: Sequence[Fit]) -> pd.DataFrame:
     """List every held-out prediction."""
-    classes = np.array(study.outcome.classes, dtype=object)
-    probability_columns = [f"probability_{name}" for name in classes]
+
+    def table(rows: Array, predictions: Array, *about: object) -> pd.DataFrame:
+        columns = dict(zip(_COLUMNS, (study.samples[rows], *about), strict=True))
+        answers = answer_columns(study.outcome.classes, predictions)
+        return pd.DataFrame(columns | observed_columns(study.outcome.take(rows)) | answers)
+
     tables = [
-        pd.DataFrame(
-            {
-                "sample": study.samples[fit.split.test],
-                "model": model,
-                "split": kind,
-                "repeat": fit.split.repeat,
-                "fold": fit.split.fold,
-                "observed": classes[study.outcome.values[fit.split.test]],
-                "predicted": classes[predictions.argmax(axis=1)],
-                **dict(zip(probability_columns, predictions.T, strict=True)),
-            }
-        )
-        for kind, chosen in _by_kind(fits)
-        for fit in chosen
-        for model, predictions in fit.predictions.items()
+        table(fold.rows, fold.predictions, model, name, fold.split.repeat, fold.split.fold)
+        for (name, model), folds in _folds(study, fits).items()
+        for fold in folds
     ]
-    columns = ["sample", "model", "split", "repeat", "fold", "observed", "predicted"]
-    return pd.concat(tables) if tables else pd.DataFrame(columns=columns + probability_columns)
+    if not tables:
+        return table(np.zeros(0, np.int64), study.outcome.columns[:0], "", "", 0, 0)
+    return pd.concat(tables, ignore_index=True)

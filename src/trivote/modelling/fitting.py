@@ -1,4 +1,4 @@
-"""Fit the panel's model and its baselines on one training set, and score what it held out."""
+"""Fit the panel's model and its rivals on one training set, and score what it held out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,58 +6,116 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from trivote.arrays import Array
-from trivote.config import Settings
-from trivote.modelling.linear import Linear, fit_linear
-from trivote.modelling.panel import Panel, choose_panel
-from trivote.preprocessing.transform import Transform
-from trivote.sampling.splits import Split
+from trivote.arrays import Array, column_blocks, ratio
+from trivote.config import Settings, methods
+from trivote.modelling.classifiers import fit_predictor
+from trivote.modelling.curve import CLOSE_ENOUGH
+from trivote.modelling.limits import find_limits, panel_layers
+from trivote.modelling.panel import Chooser
+from trivote.modelling.predictors import Predictor
+from trivote.modelling.records import PANEL, Fit, Panel
+from trivote.sampling.strata import standardised
 from trivote.sampling.training import TrainingSet
 from trivote.selection.ballots import Ballots
 from trivote.study import Study
-from trivote.univariate import f_evidence
+
+
+def choose_panels(
+    study: Study, training: TrainingSet, tallies: Sequence[Ballots], settings: Settings
+) -> dict[str, Panel]:
+    """Choose the panel, each layer's own, and those of the methods to compare."""
+
+    def choose(method: str, layers: Sequence[int]) -> Panel:
+        limits = find_limits(study, training, layers, settings["panel"])
+        with threadpool_limits(1):  # BLAS sums in another order on more threads
+            return Chooser(study, training, limits, settings).choose(method, tallies)
+
+    main, usable = methods(settings)[0], panel_layers(study, settings)
+    panels = {PANEL: choose(main, usable)}
+    for index, layer in enumerate(study.layers if len(study.layers) > 1 else ()):
+        panels[f"layer:{layer.name}"] = own = choose(main, [index])
+        # A weak layer may dilute a strong one. Then the strong one makes the panel alone.
+        lead = own.curve.max(initial=0) - panels[PANEL].curve.max(initial=0)
+        if index in usable and lead > CLOSE_ENOUGH and not settings["panel"]["include"]:
+            panels[PANEL] = own
+    for method in settings["evaluation"]["compare"]:
+        panels[method] = panels[PANEL] if method == main else choose(method, usable)
+    return panels
+
+
+def _explained_shares(values: Array, training: TrainingSet) -> Array:
+    """The share of each column's variance that the outcome explains, by which F ranks."""
+    design = np.column_stack([np.ones(len(values)), training.outcome.columns])
+    vectors, sizes, _ = np.linalg.svd(design, full_matrices=False)
+    basis, shares = vectors[:, sizes > 1e-9 * sizes[0]], np.empty(values.shape[1])
+    for strip in column_blocks(*values.shape):
+        centred = values[:, strip] - values[:, strip].mean(axis=0, dtype=np.float64)
+        shares[strip] = ratio(((basis.T @ centred) ** 2).sum(axis=0), (centred**2).sum(axis=0))
+    return shares
 
 
 @dataclass(frozen=True)
-class Fit:
-    """What one training set gave."""
+class _Trainer:
+    study: Study
+    training: TrainingSet
+    settings: Settings
 
-    split: Split
-    panel: Panel
-    transforms: tuple[Transform, ...]  # narrowed to the panel
-    predictor: Linear
-    predictions: dict[str, Array]  # for the held-out rows, by model
+    def inputs(self, positions: Array, weights: Array | None = None) -> tuple[Array, Array]:
+        """Preprocess features for the training rows and for the held-out rows."""
+        split = self.training.split
+        train, test = (
+            self.training.features(self.study, positions, rows, weights)
+            for rows in (split.train, split.test)
+        )
+        return train, test
 
+    def assayed(self, positions: Array) -> Array:
+        """Tell which of the study's samples have any layer of these features."""
+        layers = np.unique(self.training.layers_of(positions)).tolist() or range(len(self.study.layers))
+        return np.asarray(np.any([self.study.layers[i].present for i in layers], axis=0))
 
-def design_matrix(study: Study, transforms: Sequence[Transform], rows: Array) -> Array:
-    """Preprocess each layer's features, and set them side by side."""
-    blocks = [t.apply(layer.values, rows) for layer, t in zip(study.layers, transforms, strict=True)]
-    return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
+    def fit(self, train: Array, test: Array, assayed: Array | None = None) -> tuple[Predictor, Array]:
+        """Learn from the training rows that were assayed, and predict all held-out rows."""
+        training = self.training
+        outcome, design = training.outcome, training.design
+        if assayed is not None and not (known := assayed[training.split.train]).all():
+            train, outcome, design = train[known], outcome.take(known), design.take(known)
+        predictor = fit_predictor(train, outcome, design, self.settings, training.generator("fit"))
+        return predictor, predictor.predict(test) if len(test) else np.zeros(0)
 
-
-def _baselines(study: Study, training: TrainingSet, size: int) -> dict[str, Array]:
-    train = design_matrix(study, training.transforms, training.split.train)
-    test = design_matrix(study, training.transforms, training.split.test)
-    evidence = f_evidence(train, np.ones(len(train)), training.outcome.target)
-    best = np.argsort(-evidence, kind="stable")[:size]
-    return {
-        "all_features": fit_linear(train, training.outcome).predict(test),
-        "f_test": fit_linear(train[:, best], training.outcome).predict(test[:, best]),
-    }
+    def baselines(self, panel: Array) -> dict[str, Array]:
+        """Predict from all features, from the F-test's best, and from the covariates."""
+        study, training, split = self.study, self.training, self.training.split
+        usable = panel_layers(study, self.settings)
+        everything = find_limits(study, training, usable, {"include": [], "exclude": []}).free
+        train, test = self.inputs(everything)
+        best = np.argsort(-_explained_shares(train, training), kind="stable")[: len(panel)]
+        inputs = {"all_features": (train, test), "f_test": (train[:, best], test[:, best])}
+        if study.design.terms:
+            terms = standardised(study.design.nuisance, split.train)
+            inputs["covariates"] = own = terms[split.train], terms[split.test]
+            train, test = map(np.hstack, zip(self.inputs(panel), own, strict=True))
+            inputs["panel_and_covariates"] = train, test
+        return {name: self.fit(*pair)[1] for name, pair in inputs.items()}
 
 
 def fit_panel(
     study: Study, training: TrainingSet, tallies: Sequence[Ballots], settings: Settings
 ) -> Fit:
     """Choose and fit the panel. The held-out rows are read only to be predicted."""
-    split = training.split
-    with threadpool_limits(1):  # BLAS sums in another order on more threads
-        panel = choose_panel(study, training, tallies, settings)
-        chosen = zip(training.transforms, panel.by_layer(len(study.layers)), strict=True)
-        transforms = tuple(transform.keep(positions) for transform, positions in chosen)
-        predictor = fit_linear(design_matrix(study, transforms, split.train), training.outcome)
-        predictions = {}
-        if len(split.test):
-            predictions["panel"] = predictor.predict(design_matrix(study, transforms, split.test))
-            predictions |= _baselines(study, training, len(panel.positions))
-    return Fit(split, panel, transforms, predictor, predictions)
+    panels, trainer = choose_panels(study, training, tallies, settings), _Trainer(study, training, settings)
+    panel, test = panels.pop(PANEL), training.split.test
+    positions, weights = np.sort(panel.positions), None
+    if settings["panel"]["frequency_weights"]:
+        frequency = np.concatenate([ballots.frequency() for ballots in tallies])[positions]
+        weights = np.maximum(frequency, 1 / len(tallies[0].ranked))
+    with threadpool_limits(1):
+        predictor, predicted = trainer.fit(*trainer.inputs(positions, weights), trainer.assayed(positions))
+        predictions = {PANEL: predicted} | trainer.baselines(positions) if len(test) else {}
+        for name, other in panels.items() if len(test) else ():
+            assayed = trainer.assayed(other.positions)
+            predictions[name] = trainer.fit(*trainer.inputs(other.positions), assayed)[1]
+            if name.startswith("layer:"):
+                predictions[name][~assayed[test]] = np.nan
+    chosen = {name: training.identify(each.positions) for name, each in ({PANEL: panel} | panels).items()}
+    return Fit(training.split, panel, training.narrowed(positions, weights), predictor, predictions, chosen)

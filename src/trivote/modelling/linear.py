@@ -1,26 +1,17 @@
-"""Linear models, fitted by scikit-learn and kept as plain numbers."""
-
-from dataclasses import dataclass
+"""The default model: L2 logistic regression, ridge regression, or a ridge Cox model."""
 
 import numpy as np
-from scipy.special import softmax
+from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression, ridge_regression
 
 from trivote.arrays import Array, column_blocks
-from trivote.study import Outcome
+from trivote.modelling.predictors import Linear
+from trivote.outcome import SURVIVAL, Outcome, martingale_residuals
+from trivote.sampling.sampler import Sampler
+from trivote.study import Design
 
-
-@dataclass(frozen=True)
-class Linear:
-    """A score for each class: `weights @ x + intercepts`."""
-
-    weights: Array
-    intercepts: Array
-
-    def predict(self, values: Array) -> Array:
-        """Give class probabilities, with a row for each sample."""
-        scores = np.einsum("ij,kj->ik", values, self.weights) + self.intercepts
-        probabilities: Array = softmax(scores, axis=1)
-        return probabilities
+_FOLDS = 5
+_PENALTIES = np.geomspace(0.1, 1000, 9)  # times the summed variance of the features
 
 
 def _row_space(values: Array) -> tuple[Array, Array]:
@@ -35,22 +26,75 @@ def _row_space(values: Array) -> tuple[Array, Array]:
     return vectors[:, kept] * roots, vectors[:, kept] / roots
 
 
-def _logistic(values: Array, outcome: Outcome) -> tuple[Array, Array]:
-    from sklearn.linear_model import LogisticRegression  # slow to import, and predicting needs none
-
-    model = LogisticRegression(class_weight="balanced", solver="newton-cg", tol=1e-7)
+def _logistic(values: Array, outcome: Outcome) -> Linear:
+    model = LogisticRegression(class_weight="balanced", tol=1e-6, max_iter=10_000)
     model.fit(values, outcome.values)
-    if len(outcome.classes) > 2:
-        return model.coef_, model.intercept_
-    return np.vstack([0 * model.coef_, model.coef_]), np.array([0, model.intercept_[0]])
+    weights = np.zeros((len(outcome.classes), values.shape[1]))
+    intercepts = np.full(len(outcome.classes), -1e3)  # for a class that these samples lack
+    intercepts[model.classes_[0]] = 0
+    fitted = model.classes_[-len(model.coef_) :]
+    weights[fitted], intercepts[fitted] = model.coef_, model.intercept_
+    return Linear(weights, intercepts)
 
 
-def fit_linear(values: Array, outcome: Outcome) -> Linear:
-    """Fit an L2 logistic regression in which all classes weigh the same."""
-    if not values.any():
-        return Linear(np.zeros((len(outcome.classes), values.shape[1])), np.zeros(len(outcome.classes)))
-    if values.shape[1] <= len(values):
-        return Linear(*_logistic(values.astype(np.float64), outcome))
-    rotated, back = _row_space(values)
-    weights, intercepts = _logistic(rotated, outcome)
-    return Linear(np.einsum("ki,ij->kj", weights @ back.T, values), intercepts)
+def cox_loss(scores: Array, outcome: Outcome) -> float:
+    """The negative log partial likelihood, with Breslow's rule for ties."""
+    codes = np.unique(outcome.values, return_inverse=True)[1]
+    order = np.argsort(-codes, kind="stable")
+    last = np.cumsum(np.bincount(codes)[::-1])[::-1] - 1
+    at_risk = np.logaddexp.accumulate(scores[order])[last]
+    return float(outcome.groups @ (at_risk[codes] - scores))
+
+
+def fit_cox(values: Array, outcome: Outcome, penalty: float) -> Linear:
+    """Minimise the Cox loss plus `penalty / 2` times the squared weights."""
+
+    def objective(weights: Array) -> tuple[float, Array]:
+        scores = values @ weights
+        risks = np.exp(np.maximum(scores - scores.max(), -500))
+        slope = -martingale_residuals(outcome.values, outcome.groups, risks) @ values
+        return cox_loss(scores, outcome) + penalty / 2 * weights @ weights, slope + penalty * weights
+
+    best = minimize(objective, np.zeros(values.shape[1]), jac=True, method="L-BFGS-B", tol=1e-11)
+    return Linear(best.x[None], np.zeros(1))
+
+
+def _ridge(values: Array, outcome: Outcome, penalty: float) -> Linear:
+    means, mean = values.mean(axis=0), outcome.values.mean()
+    weights = ridge_regression(values - means, outcome.values - mean, penalty)
+    return Linear(weights[None], np.array([mean - weights @ means]))
+
+
+def _tuned(values: Array, outcome: Outcome, design: Design) -> Linear:
+    """Choose the penalty by cross-validation over subjects; for Cox, Verweij's likelihood."""
+    fit = fit_cox if outcome.kind == SURVIVAL else _ridge
+    folds = Sampler(outcome, design).folds(_FOLDS, np.random.default_rng(0))
+    penalties = _PENALTIES * values.var(axis=0).sum() / 10
+    losses = np.zeros(len(penalties))
+    for fold in np.unique(folds) if folds.any() else ():
+        train = folds != fold
+        known = outcome.take(train)
+        for index, penalty in enumerate(penalties):
+            scores = fit(values[train], known, penalty).predict(values)[:, 0]
+            if outcome.kind == SURVIVAL:
+                losses[index] += cox_loss(scores, outcome) - cox_loss(scores[train], known)
+            else:
+                losses[index] += np.sum((scores - outcome.values)[~train] ** 2)
+    return fit(values, outcome, penalties[np.argmin(losses)])
+
+
+def constant(n_features: int, outcome: Outcome) -> Linear:
+    """The model that knows nothing: equal chances, the mean, or no excess risk."""
+    size = outcome.columns.shape[1]
+    intercepts = np.zeros(size) if outcome.classes else outcome.plain.mean(keepdims=True)
+    return Linear(np.zeros((size, n_features)), intercepts)
+
+
+def fit_linear(values: Array, outcome: Outcome, design: Design) -> Linear:
+    """Fit the model for this kind of outcome. All classes weigh the same."""
+    wide = values.shape[1] > len(values)
+    columns, back = _row_space(values) if wide else (values.astype(np.float64), None)
+    model = _logistic(columns, outcome) if outcome.classes else _tuned(columns, outcome, design)
+    if back is None:
+        return model
+    return Linear(np.einsum("ki,ij->kj", model.weights @ back.T, values), model.intercepts)

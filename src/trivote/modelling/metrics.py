@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from trivote.arrays import Array
-from trivote.study import Outcome
+from trivote.arrays import Array, ratio
+from trivote.outcome import CLASSES, CONTINUOUS, SURVIVAL, Outcome, mid_ranks
 
 
 def _by_score(truth: Array, scores: Array, weights: Array) -> tuple[Array, Array]:
@@ -58,6 +58,41 @@ def class_metrics(outcome: Outcome, probabilities: Array, weights: Array) -> dic
         "brier": [_share(errors.sum(axis=1) / 2, everyone, weights)],
     }
     return {name: np.mean(values, axis=0) for name, values in parts.items() if values}
+
+
+def continuous_metrics(outcome: Outcome, predictions: Array, weights: Array) -> dict[str, Array]:
+    """Measure predicted numbers."""
+    weights = weights / weights.sum(axis=1, keepdims=True)
+
+    def covariance(a: Array, b: Array) -> Array:
+        a, b = a - a[0], b - b[0]
+        return np.asarray(weights @ (a * b) - (weights @ a) * (weights @ b))
+
+    observed, errors = outcome.values, weights @ (predictions[:, 0] - outcome.values) ** 2
+    if not np.ptp(observed):
+        return {"rmse": np.sqrt(errors)}
+    a, b = mid_ranks(observed), mid_ranks(predictions[:, 0])
+    return {
+        "r2": 1 - errors / covariance(observed, observed),
+        "rmse": np.sqrt(errors),
+        "spearman": ratio(covariance(a, b), np.sqrt(covariance(a, a) * covariance(b, b))),
+    }
+
+
+def survival_metrics(outcome: Outcome, risks: Array, weights: Array) -> dict[str, Array]:
+    """Harrell's concordance: how often the sample with the earlier event has the higher risk."""
+    times, events = outcome.values, outcome.groups > 0
+    outlived = np.less.outer(times, times) | (np.equal.outer(times, times) & ~events)
+    comparable = (events[:, None] & outlived).astype(np.float64)
+    if not comparable.any():
+        return {}
+    concordant = comparable * (1 + np.sign(risks - risks.T)) / 2
+    right, all_pairs = ((weights @ pairs * weights).sum(axis=1) for pairs in (concordant, comparable))
+    return {"c_index": right / all_pairs}
+
+
+MEASURES = {CLASSES: class_metrics, CONTINUOUS: continuous_metrics, SURVIVAL: survival_metrics}
+HEADLINE = {CLASSES: "auc", CONTINUOUS: "r2", SURVIVAL: "c_index"}
 
 
 def stability(panels: list[set[tuple[int, int]]], n_features: int) -> float | None:

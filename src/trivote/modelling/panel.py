@@ -1,100 +1,142 @@
-"""Choose the panel: rank features by the vote, and size it on out-of-bag samples."""
+"""Choose a panel by one method: the vote, one scorer's ranking, or forest elimination."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.linalg import solve_triangular
-from scipy.stats import rankdata
 
-from trivote.arrays import Array
-from trivote.config import Settings
+from trivote.arrays import Array, ratio
+from trivote.config import ELIMINATION, TRIVOTE, Settings
+from trivote.modelling.curve import mean_curve, smallest_good_size
+from trivote.modelling.limits import Limits
+from trivote.modelling.records import Panel
+from trivote.outcome import Outcome
 from trivote.sampling.training import REAL, TrainingSet
 from trivote.selection.ballots import NOBODY, Ballots
-from trivote.study import Outcome, Study
+from trivote.selection.ranking import in_turn, owning_classes, pick_in_turn
+from trivote.study import Study
 
-_CLOSE_ENOUGH = 0.01
-_RIDGE = 1.0  # as large as a feature's variance: a strong penalty gives a steady curve
+if TYPE_CHECKING:
+    from trivote.selection.scoring import Election
+
+_RESAMPLES_TO_SIZE_A_RANKING = 50
+
+
+def _merged(values: Array, lists: Sequence[Array], outcome: Outcome, counts: Array) -> Array:
+    """Interleave the layers' rankings by the strength of their features, keeping each order."""
+    joined = np.concatenate(lists)
+    if len(lists) > 1:
+        weights = outcome.balanced(counts)
+        centred = values[:, joined] - weights @ values[:, joined]
+        effects = np.abs((outcome.contrasts * weights) @ centred).max(axis=0)
+        strengths = ratio(effects, np.sqrt(weights @ centred**2))
+        parts = np.split(-strengths, np.cumsum([len(own) for own in lists])[:-1])
+        joined = joined[np.argsort(np.concatenate([np.sort(p) for p in parts]), kind="stable")]
+    return joined
 
 
 @dataclass(frozen=True)
-class Panel:
-    """Features in the order of their picking: a layer, and a position among its kept features."""
+class Chooser:
+    """One training set, and the limits on its panel."""
 
-    layers: Array
-    positions: Array
-    curve: Array  # out-of-bag performance at sizes 1, 2, ...
+    study: Study
+    training: TrainingSet
+    limits: Limits
+    settings: Settings
 
-    def by_layer(self, n_layers: int) -> list[Array]:
-        """Split the positions by layer."""
-        return [self.positions[self.layers == index] for index in range(n_layers)]
+    @property
+    def room(self) -> int:
+        """How many features may join the forced ones."""
+        size = self.settings["panel"]["size"]
+        most = size if isinstance(size, int) else self.settings["panel"]["max_size"]
+        return max(0, int(most) - len(self.limits.forced))
 
+    def choose(self, method: str, tallies: Sequence[Ballots]) -> Panel:
+        """Apply a method, and then `panel.size`."""
+        forced, size = self.limits.forced, self.settings["panel"]["size"]
+        if not self.room or not len(self.limits.free):
+            return Panel(forced)
+        if method == ELIMINATION:
+            return self._eliminated(self.limits.free)
+        panel = self._voted(tallies) if method == TRIVOTE else self._ranked(method)
+        if method == TRIVOTE and (least := self.settings["panel"]["min_frequency"]):
+            frequent = np.concatenate([t.frequency() for t in tallies])[panel.positions] >= least
+            return replace(panel, positions=np.append(forced, panel.positions[frequent][: self.room]))
+        ranking = panel.positions[: self.room]
+        if size == "elimination" and len(ranking):
+            return replace(self._eliminated(ranking), curve=panel.curve, scores=panel.scores)
+        if size == "auto":
+            ranking = ranking[: max(0, smallest_good_size(panel.curve, self.room) - len(forced))]
+        return replace(panel, positions=np.append(forced, ranking))
 
-def class_effects(values: Array, outcome: Outcome, counts: Array) -> Array:
-    """Each contrast's mean minus that of the rest, for every column."""
-    inside, outside = outcome.contrasts * counts, (1 - outcome.contrasts) * counts
-    inside, outside = (w / np.maximum(w.sum(axis=1, keepdims=True), 1) for w in (inside, outside))
-    effects: Array = np.einsum("ki,ij->kj", inside - outside, values)
-    return effects
+    def _curve(self, orders: Sequence[Array], resamples: Sequence[Array]) -> Array:
+        most = self.settings["panel"]["max_size"]
+        orders = [np.append(self.limits.forced, order)[:most] for order in orders]
+        used = np.unique(np.concatenate(orders))
+        columns = [np.searchsorted(used, order) for order in orders]
+        values = self.training.features(self.study, used)
+        return mean_curve(values, self.training.outcome, columns, resamples)
 
+    def _voted(self, tallies: Sequence[Ballots]) -> Panel:
+        training, outcome = self.training, self.training.outcome
+        most, starts = self.settings["panel"]["max_size"], training.starts
+        free = np.isin(np.arange(starts[-1]), self.limits.free)
 
-def in_turn(groups: Array) -> Array:
-    """Reorder a ranking so that each group picks its best, then each its second best, ..."""
-    turns = np.empty(len(groups), np.int64)
-    for group in np.unique(groups):
-        turns[groups == group] = np.arange(np.sum(groups == group))
-    return np.argsort(turns, kind="stable")
+        def allowed(features: Array, layer: int) -> Array:
+            positions = starts[layer] + features[features != NOBODY]
+            return np.asarray(positions[free[positions]])
 
+        layers, n_resamples = self.limits.layers, len(tallies[0].ranked)
+        overall = [allowed(tallies[i].panel_order(most), i) for i in layers]
+        own = [[allowed(tallies[i].ranked[b, :most], i) for i in layers] for b in range(n_resamples)]
+        used = np.sort(np.concatenate(overall))
+        values = training.features(self.study, used)
 
-def _picking_order(values: Array, ranking: Array, outcome: Outcome, counts: Array) -> Array:
-    if len(outcome.classes) <= 2:
-        return ranking
-    owners = np.abs(class_effects(values[:, ranking], outcome, counts)).argmax(axis=0)
-    order: Array = ranking[in_turn(owners)]
-    return order
+        def picking_order(lists: Sequence[Array], counts: Array) -> tuple[Array, Array]:
+            order = _merged(values, [np.searchsorted(used, each) for each in lists], outcome, counts)
+            if len(outcome.classes) <= 2:
+                return used[order], order[:0]
+            owners = owning_classes(values[:, order], outcome, counts)
+            turns = in_turn(owners)
+            return used[order[turns]], owners[turns]
 
+        resamples = training.resamples(REAL, range(n_resamples), self.settings["selection"])
+        orders = [picking_order(*pair)[0] for pair in zip(own, resamples, strict=True)]
+        ranking, owners = picking_order(overall, np.ones(len(values)))
+        picked = dict(zip(ranking.tolist(), owners.tolist(), strict=False))
+        return Panel(ranking, self._curve(orders, resamples), picked)
 
-def _out_of_bag_curve(values: Array, outcome: Outcome, counts: Array) -> Array | None:
-    """The out-of-bag AUC of a ridge fit on the first 1, 2, ... columns."""
-    sides = outcome.contrasts[:, counts == 0]
-    positives, negatives = sides.sum(axis=1), (1 - sides).sum(axis=1)
-    judged = positives * negatives > 0
-    if not judged.any() or not values.shape[1]:
-        return None
-    weights = outcome.balanced(counts)
-    centred = values - weights @ values
-    gram = (centred.T * weights) @ centred
-    # The Cholesky factor of the first k columns is a corner of the whole, so one serves all sizes.
-    factor = np.linalg.cholesky(gram + np.diag(_RIDGE * values.var(axis=0) + 1e-9))
-    directions = solve_triangular(factor, centred.T, lower=True, check_finite=False)
-    loadings = (outcome.contrasts[judged] * weights) @ directions.T
-    scores = np.cumsum(loadings[:, :, None] * directions[:, counts == 0], axis=1)
-    rank_sums = np.einsum("cki,ci->kc", rankdata(scores, axis=2), sides[judged])
-    positives, negatives = positives[judged], negatives[judged]
-    curve: Array = ((rank_sums / positives - (positives + 1) / 2) / negatives).mean(axis=1)
-    return curve
+    def _election(self, positions: Array) -> "Election":
+        from trivote.selection.scoring import Election  # a panel from ballots needs no compiler
 
+        return Election(self.study, self.training, positions, self.settings["selection"])
 
-def choose_panel(
-    study: Study, training: TrainingSet, tallies: Sequence[Ballots], settings: Settings
-) -> Panel:
-    """Take the fewest top features that come close to the best out-of-bag performance."""
-    max_size, outcome, (ballots,) = settings["panel"]["max_size"], training.outcome, tallies
-    candidates = ballots.panel_order(max_size)
-    transform = training.transforms[0].keep(candidates)
-    values = transform.apply(study.layers[0].values, training.split.train).astype(np.float64)
-    column = np.zeros(ballots.n_features, np.int64)
-    column[candidates] = np.arange(len(candidates))
-    curves = []
-    resamples = training.resamples(REAL, range(len(ballots.ranked)))
-    for ranked, counts in zip(ballots.ranked[:, :max_size], resamples, strict=True):
-        order = _picking_order(values, column[ranked[ranked != NOBODY]], outcome, counts)
-        if (curve := _out_of_bag_curve(values[:, order], outcome, counts)) is not None:
-            curves.append(np.pad(curve, (0, max_size - len(curve)), "edge"))
-    mean_curve = np.mean(curves, axis=0)[: len(candidates)] if curves else np.zeros(0)
-    size = settings["panel"]["size"]
-    if size == "auto":
-        size = 1 + np.argmax(mean_curve >= mean_curve.max() - _CLOSE_ENOUGH) if curves else max_size
-    order = _picking_order(values, np.arange(len(candidates)), outcome, np.ones(len(values)))
-    chosen = candidates[order[:size]]
-    return Panel(np.zeros(len(chosen), np.int64), chosen, mean_curve)
+    def _ranked(self, name: str) -> Panel:
+        free, options = self.limits.free, self.settings["selection"]
+        election, rng = self._election(free), self.training.generator("ranking")
+        scorer = election.scorer(name)
+        own = np.atleast_2d(scorer(np.ones(len(election.present), np.int64), rng))
+        picks, owners = pick_in_turn(own, self.room, rng)
+        scores = np.zeros((len(own), self.training.starts[-1]))
+        scores[:, free] = own
+        picked = dict(zip(free[picks].tolist(), owners.tolist(), strict=True))
+        panel = Panel(free[picks], owners=picked if len(own) > 1 else {}, scores=scores)
+        if self.settings["panel"]["size"] != "auto":
+            return panel
+        numbers = range(min(options["resamples"], _RESAMPLES_TO_SIZE_A_RANKING))
+        resamples = self.training.resamples(REAL, numbers, options)
+        rankings = (scorer(counts[election.present], rng) for counts in resamples)
+        orders = [free[pick_in_turn(each, self.room, rng)[0]] for each in rankings]
+        return replace(panel, curve=self._curve(orders, resamples))
+
+    def _eliminated(self, candidates: Array) -> Panel:
+        from trivote.selection.elimination import eliminate
+
+        candidates = np.sort(candidates)
+        problem, rng = self._election(candidates).problem(REAL), self.training.generator("search")
+        result = eliminate(problem, self.settings["elimination"], self.room, rng)
+        kept, scores = candidates[result.kept.features], np.zeros((1, self.training.starts[-1]))
+        scores[0, kept] = result.kept.importances
+        positions = np.append(self.limits.forced, kept)
+        return Panel(positions, scores=scores, errors=result.errors, search_error=result.kept.error)

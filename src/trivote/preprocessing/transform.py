@@ -10,7 +10,8 @@ from trivote.preprocessing.recipes import Recipe, choose_recipe, glance
 from trivote.study import Layer
 
 _MOST_REFERENCES = 1000
-_PER_FEATURE = ("columns", "floor", "fill", "centre", "scale")
+_LEAST_LEFT = 1e-4  # of a feature's spread; less after adjustment is rounding error
+_PER_FEATURE = ("columns", "floor", "fill", "slopes", "centre", "scale")
 
 
 def _cells(values: Array, rows: Array, columns: Array) -> Array:
@@ -39,13 +40,15 @@ class Transform:
     """All that preprocessing learned, as plain numbers."""
 
     recipe: Recipe
-    columns: Array  # the features kept; the next four arrays run along them
+    columns: Array  # the features kept; the next five arrays run along them
     floor: Array  # the least value that goes into the logarithm
     fill: Array  # stands in for a missing value, after the logarithm
+    slopes: Array  # features x terms: the effects of batches and covariates
     centre: Array
     scale: Array
     references: Array  # the features from which a sample's size is measured
     reference_levels: Array  # their mean log2 count, or for log-ratios their floor
+    term_means: Array
 
     def keep(self, positions: Array | slice) -> Self:
         """Narrow to some of the kept features."""
@@ -75,20 +78,37 @@ class Transform:
         logged: Array = np.log2(np.maximum(block, self.floor) + pseudocount)
         return logged - offsets.astype(np.float32)
 
-    def apply(self, values: Array, rows: Array) -> Array:
-        """Preprocess `values[rows]`. No row has any effect on another."""
-        factors = self._sample_factors(values, rows)
+    def _terms(self, nuisance: Array | None, rows: Array) -> Array:
+        if nuisance is None:
+            return np.zeros((len(rows), len(self.term_means)))
+        return np.nan_to_num(nuisance[rows] - self.term_means)
+
+    def _adjusted(self, block: Array, terms: Array) -> Array:
+        block = np.where(np.isnan(block), self.fill, block)
+        if terms.shape[1]:
+            block -= np.einsum("it,jt->ij", terms, self.slopes)
+        return block
+
+    def apply(self, layer: Layer, rows: Array, nuisance: Array | None = None) -> Array:
+        """Preprocess some of a layer's rows. No row has any effect on another.
+
+        A sample that lacks the layer gets the training mean, which is zero.
+        """
         result = np.empty((len(rows), len(self.columns)), np.float32)
+        if not result.size:
+            return result
+        factors, terms = self._sample_factors(layer.values, rows), self._terms(nuisance, rows)
         for strip in column_blocks(*result.shape):
             part = self.keep(strip)
-            block = part._logged(_cells(values, rows, part.columns), *factors)
-            result[:, strip] = (np.where(np.isnan(block), part.fill, block) - part.centre) / part.scale
+            block = part._logged(_cells(layer.values, rows, part.columns), *factors)
+            result[:, strip] = (part._adjusted(block, terms) - part.centre) / part.scale
+        result[~layer.present[rows]] = 0
         return result
 
 
 def _filter(values: Array, rows: Array, recipe: Recipe) -> Array:
-    keep = np.empty(values.shape[1], np.bool_)
-    for strip in column_blocks(len(rows), values.shape[1]):
+    keep = np.zeros(values.shape[1], np.bool_)
+    for strip in column_blocks(len(rows), values.shape[1]) if len(rows) else ():
         block = values[rows, strip]
         good = np.fmax.reduce(block) > np.fmin.reduce(block)
         good &= np.isnan(block).mean(axis=0) <= recipe.max_missing
@@ -124,14 +144,23 @@ def _noise_level(sample: Array) -> float:
     return float(min(np.median(-below), np.quantile(above, len(below) / (len(below) + len(above)))))
 
 
-def fit_transform(layer: Layer, rows: Array) -> Transform:
+def fit_transform(layer: Layer, rows: Array, nuisance: Array | None = None) -> Transform:
     """Learn a layer's preprocessing from those of `rows` that have the layer."""
     values, rows = layer.values, rows[layer.present[rows]]
     recipe = choose_recipe(values, rows, layer.options)
     columns = _filter(values, rows, recipe)
     floor, fill, centre, scale = (np.zeros(len(columns), np.float32) for _ in range(4))
     references, levels = _references(values, rows, columns, recipe)
-    fitted = Transform(recipe, columns, floor, fill, centre, scale, references, levels)
+    known = np.zeros((len(rows), 0)) if nuisance is None else nuisance[rows]
+    means = np.nansum(known, axis=0) / np.maximum(np.isfinite(known).sum(axis=0), 1)
+    slopes = np.zeros((len(columns), len(means)), np.float32)
+    fitted = Transform(
+        recipe, columns, floor, fill, slopes, centre, scale, references, levels, means
+    )
+    terms = fitted._terms(nuisance, rows)
+    # Indicators keep one unit, so the least-norm slopes treat an unseen batch as an average one.
+    units = np.where(terms.any(axis=0), np.ptp(terms, axis=0) if len(rows) else 1, 1)
+    regression = np.linalg.pinv(terms / units, 1e-8) / units[:, None]
     sizes, offsets = fitted._sample_factors(values, rows)
     noise = _noise_level(glance(values, rows)) if recipe.log else 0.0
     for strip in column_blocks(len(rows), len(columns)):
@@ -148,7 +177,13 @@ def fit_transform(layer: Layer, rows: Array) -> Transform:
             least = np.fmin.reduce(block)
             fill[strip] = least - 1 if recipe.log or recipe.type == "log" else least / 2
         block = np.where(np.isnan(block), fill[strip], block)
-        centre[strip] = block.mean(axis=0, dtype=np.float64)
         spread = block.std(axis=0, dtype=np.float64)
-        scale[strip] = spread ** {"z_score": 1, "pareto": 0.5, "none": 0}[recipe.scale] * (spread > 0)
+        if len(means):
+            slopes[strip] = np.einsum("ti,ij->jt", regression, block)
+            block = fitted.keep(strip)._adjusted(block, terms)
+            left = block.std(axis=0, dtype=np.float64)
+            spread = left * (left > _LEAST_LEFT * spread) * (spread > 0)
+        centre[strip] = block.mean(axis=0, dtype=np.float64)
+        power = {"z_score": 1, "pareto": 0.5, "none": 0}[recipe.scale]
+        scale[strip] = spread**power * (spread > 0)
     return fitted.keep(np.flatnonzero(scale > 0))

@@ -1,23 +1,21 @@
 """The tree view: a random forest's impurity importance."""
 
-from math import isqrt
-
 import numpy as np
 
 from trivote.arrays import Array
-from trivote.kernels.trees import draw_bags, grow_trees, impurity_importance
+from trivote.forests import Forest
 from trivote.scorers import Problem, Scorer
 
 
+def grow(
+    problem: Problem, counts: Array, rng: np.random.Generator, ranks: Array | None = None
+) -> Forest:
+    """Grow a forest whose trees draw from a resample, on all features or on those of `ranks`."""
+    ranks = problem.matrix.ranks if ranks is None else ranks
+    size = int(counts.sum()), problem.options["trees"], problem.options["depth"]
+    return Forest(ranks, problem.outcome.target, problem.weights(counts), *size, rng)
+
+
 def build(problem: Problem, rng: np.random.Generator) -> Scorer:
-    """Score by a forest whose trees draw their samples from the resample, classes balanced."""
-    matrix, outcome, options = problem.matrix, problem.outcome, problem.options
-
-    def score(counts: Array, rng: np.random.Generator) -> Array:
-        bags = draw_bags(outcome.balanced(counts), int(counts.sum()), options["trees"], rng)
-        n_candidates = isqrt(matrix.n_features)
-        trees = grow_trees(matrix.ranks, outcome.target, bags, options["depth"], n_candidates, rng)
-        importance: Array = impurity_importance(trees, matrix.n_features)
-        return importance
-
-    return score
+    """Score by the fall in Gini impurity, or in variance."""
+    return lambda counts, rng: grow(problem, counts, rng).impurity_importance()

@@ -31,6 +31,7 @@ class Ballots:
     scores: Array  # their combined scores
     n_votes: Array
     by_scorer: Array  # resamples x scorers x that scorer's own top features
+    weights: Array  # resamples x scorers
 
     def _count(self, features: Array) -> Array:
         return np.bincount(features[features != NOBODY], minlength=self.n_features)
@@ -66,4 +67,10 @@ def tally(batches: Sequence[Ballots]) -> Ballots:
         stack_padded([batch.scores for batch in batches], 0),
         np.concatenate([batch.n_votes for batch in batches]),
         stack_padded([batch.by_scorer for batch in batches], NOBODY),
+        np.concatenate([batch.weights for batch in batches]),
     )
+
+
+def tally_layers(batches: Sequence[Sequence[Ballots]]) -> list[Ballots]:
+    """Join batches that each have ballots for every layer."""
+    return [tally(layer) for layer in zip(*batches, strict=True)]

@@ -10,6 +10,7 @@ from trivote.arrays import Array
 from trivote.selection.ballots import NOBODY, Ballots
 
 _LEADERS = (1, 4, 16, 64, 256)
+_SAMPLES_AT_PAR, _POWERS = 30, (0.5, 4)
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,13 @@ class Run:
     """One labelling's result, cut down to the features that were ever listed."""
 
     features: Array
+    n_features: int
     ballots: Ballots  # its features are positions in `features`
-    strength: Array
-    leading_strength: Array  # summed over the strongest 1, 4, 16, ... of all features
+    boost: Array  # what each feature's statistical score adds to its standing
+    leading_strength: Array  # that score, summed over the strongest 1, 4, 16, ... of all features
 
     @classmethod
-    def of(cls, ballots: Ballots, strength: Array) -> Self:
+    def of(cls, ballots: Ballots, strength: Array, n_samples: int) -> Self:
         """Keep what calibration needs from a labelling's ballots and statistical scores."""
         listed = ballots.ranked != NOBODY
         features = np.unique(ballots.ranked[listed])
@@ -32,16 +34,21 @@ class Run:
             n_features=len(features),
             ranked=ranked.astype(np.int32),
             scores=ballots.scores[:, :0],
-            by_scorer=ballots.by_scorer[..., :0],
+            by_scorer=ballots.by_scorer[..., :0].copy(),
         )
+        # The fewer the samples, the more alike their resamples, and the less a frequency tells.
+        power = np.clip(_SAMPLES_AT_PAR / max(n_samples - 2, 1), *_POWERS)
         ordered = -np.sort(-strength)
-        return cls(features, brief, strength[features], np.array([ordered[:k].sum() for k in _LEADERS]))
+        leading = np.array([ordered[:count].sum() for count in _LEADERS])
+        return cls(features, ballots.n_features, brief, (strength[features] + 1e-9) ** power, leading)
+
+    def steps(self, grid: int) -> Array:
+        """Round frequencies down to `grid` steps, or the null could be too light between its own."""
+        return np.asarray(self.ballots.votes() * grid // len(self.ballots.ranked))
 
     def standing(self, grid: int) -> Array:
-        """Order features by frequency, rounded down to `grid` steps, and then by strength."""
-        steps = self.ballots.votes() * grid // len(self.ballots.ranked)
-        standing: Array = np.where(steps > 0, steps + self.strength / (1 + self.strength), 0)
-        return standing
+        """The statistic that is calibrated: frequency times a power of the statistical score."""
+        return np.asarray(self.steps(grid) * self.boost)
 
 
 def _at_least(values: Array, cuts: Array) -> Array:
@@ -52,24 +59,38 @@ def _grid(real: Run, nulls: Sequence[Run]) -> int:
     return min(len(real.ballots.ranked), len(nulls[0].ballots.ranked))
 
 
-def q_values(real: Run, nulls: Sequence[Run], n_features: int) -> Array:
-    """Give each feature the least estimated FDR of the cut-offs that include it."""
+def expected_by_chance(real: Run, nulls: Sequence[Run]) -> Array:
+    """For each feature, how many would stand at least as high under permuted labels."""
     grid = _grid(real, nulls)
     standing = real.standing(grid)
-    order = np.argsort(standing)[np.count_nonzero(standing == 0) :]
     null_standing = np.concatenate([null.standing(grid) for null in nulls])
-    expected = (1 + _at_least(null_standing, standing[order])) / (len(nulls) + 1)
-    rates = expected / _at_least(standing, standing[order])
-    result = np.ones(n_features)
-    result[real.features[order]] = np.minimum(1, np.minimum.accumulate(rates))
-    return result
+    expected = np.full(real.n_features, np.inf)
+    counts = 1 + _at_least(null_standing, standing[standing > 0])
+    expected[real.features[standing > 0]] = counts / (len(nulls) + 1)
+    return expected
+
+
+def q_values(reals: Sequence[Run], nulls: Sequence[Sequence[Run]]) -> Array:
+    """Give each feature of all layers the least estimated FDR of the cut-offs that include it.
+
+    A cut-off allows every layer the same number of false markers, so none drowns another.
+    """
+    expected = np.concatenate([expected_by_chance(*pair) for pair in zip(reals, nulls, strict=True)])
+    cuts, which, counts = np.unique(expected, return_inverse=True, return_counts=True)
+    rates = len(reals) * cuts / np.cumsum(counts)
+    return np.asarray(np.minimum(1, np.minimum.accumulate(rates[::-1])[::-1])[which])
+
+
+def null_frequencies(nulls: Sequence[Sequence[Run]]) -> Array:
+    """Pool the frequencies of the features that any permutation listed."""
+    return np.concatenate([run.ballots.frequency() for layer in nulls for run in layer])
 
 
 def threshold_fdr(reals: Sequence[Run], nulls: Sequence[Sequence[Run]], threshold: float) -> float:
     """Estimate the FDR of a fixed cut-off over all layers, rounding it down to the null's grid."""
     grid = _grid(reals[0], nulls[0])
     step = max(1, int(threshold * grid + 1e-9))
-    in_null = sum(np.sum(run.standing(grid) >= step) for layer in nulls for run in layer)
+    in_null = sum(np.sum(run.steps(grid) >= step) for layer in nulls for run in layer)
     called = sum(np.sum(real.ballots.frequency() >= threshold) for real in reals)
     return float(min(1, (1 + in_null) / (len(nulls[0]) + 1) / max(called, 1)))
 

@@ -7,38 +7,51 @@ import numpy as np
 
 from trivote.arrays import Array
 from trivote.config import Settings
-from trivote.selection.ballots import Ballots
-from trivote.selection.calibration import Run, global_p_value, q_values, threshold_fdr
+from trivote.selection.calibration import (
+    Run,
+    global_p_value,
+    null_frequencies,
+    q_values,
+    threshold_fdr,
+)
 
 
 @dataclass(frozen=True)
 class Markers:
-    """The verdict on the features that each layer kept. Without permutations, q is NaN."""
+    """The verdict on every position of a training set. Without permutations, q is NaN."""
 
-    q_values: list[Array]
-    called: list[Array]
-    permutation_p: float | None
-    threshold_fdr: float | None
+    frequency: Array
+    q_values: Array
+    called: Array
+    null_frequencies: Array
+    permutation_p: float | None = None
+    threshold_fdr: float | None = None
+
+
+def no_markers(n_positions: int) -> Markers:
+    """The verdict of a method that holds no vote."""
+    unknown = np.full(n_positions, np.nan)
+    return Markers(unknown, unknown, np.zeros(n_positions, np.bool_), np.zeros(0))
 
 
 def call_markers(
-    tallies: Sequence[Ballots],
-    strengths: Sequence[Array],
-    nulls: Sequence[Sequence[Run]],
-    options: Settings,
+    reals: Sequence[Run], batches: Sequence[Sequence[Sequence[Run]]], options: Settings
 ) -> Markers:
-    """Call markers by q-value, or by the fixed threshold if there is one."""
+    """Call markers by q-value, or by the fixed threshold. `batches` are results of `permute`."""
     threshold = options["threshold"]
-    qs = [np.full(ballots.n_features, np.nan) for ballots in tallies]
-    p_value = estimated = None
-    if nulls[0]:
-        reals = [Run.of(*layer) for layer in zip(tallies, strengths, strict=True)]
-        qs = [
-            q_values(real, runs, ballots.n_features)
-            for real, runs, ballots in zip(reals, nulls, tallies, strict=True)
-        ]
-        p_value = global_p_value(reals, nulls)
-        estimated = threshold_fdr(reals, nulls, threshold) if threshold else None
-    if threshold:
-        return Markers(qs, [t.frequency() >= threshold for t in tallies], p_value, estimated)
-    return Markers(qs, [q <= options["fdr"] + 1e-12 for q in qs], p_value, estimated)
+    frequency = np.concatenate(
+        [np.bincount(run.features, run.ballots.frequency(), run.n_features) for run in reals]
+    )
+    called = frequency >= (threshold or np.inf)
+    if not batches:
+        return Markers(frequency, np.full(len(frequency), np.nan), called, np.zeros(0))
+    nulls = [[run for batch in batches for run in batch[index]] for index in range(len(reals))]
+    qs = q_values(reals, nulls)
+    return Markers(
+        frequency,
+        qs,
+        called if threshold else qs <= options["fdr"] + 1e-12,
+        null_frequencies(nulls),
+        global_p_value(reals, nulls),
+        threshold_fdr(reals, nulls, threshold) if threshold else None,
+    )

@@ -5,10 +5,11 @@ from math import sqrt
 import numpy as np
 
 from trivote.arrays import Array
+from trivote.config import Settings
+from trivote.multiple_testing import benjamini_hochberg
 from trivote.selection.ballots import NOBODY, Ballots, stack_padded
-from trivote.univariate import benjamini_hochberg
 
-_DISCOVERY_LEVEL = 0.1  # not the user's FDR, so that changing that needs no new scoring
+DISCOVERY_LEVEL = 0.1  # not the user's FDR, so that changing that needs no new scoring
 
 
 def choose_top_n(setting: int | str, p_values: Array) -> int:
@@ -16,15 +17,16 @@ def choose_top_n(setting: int | str, p_values: Array) -> int:
     n_features = len(p_values)
     if isinstance(setting, str):
         base = min(50, max(sqrt(n_features), n_features / 10))
-        setting = int(max(base, 2 * np.sum(benjamini_hochberg(p_values) <= _DISCOVERY_LEVEL)))
+        setting = int(max(base, 2 * np.sum(benjamini_hochberg(p_values) <= DISCOVERY_LEVEL)))
     return max(1, min(setting, n_features // 2))
 
 
 def min_max(scores: Array) -> Array:
-    """Scale to [0, 1]. Equal scores all become 1, unless they are zero."""
-    low, high = scores.min(), scores.max()
-    scaled: Array = (scores - low) / (high - low) if high > low else (scores > 0) * 1.0
-    return scaled
+    """Scale to [0, 1]; equal scores become 1, unless zero. Of rows for classes, the best counts."""
+    if scores.ndim == 2:
+        return np.asarray(np.max([min_max(row) for row in scores], axis=0))
+    low, high = (scores.min(), scores.max()) if len(scores) else (0, 0)
+    return np.asarray((scores - low) / (high - low) if high > low else (scores > 0) * 1.0)
 
 
 def best_features(scores: Array, count: int, rng: np.random.Generator) -> Array:
@@ -37,12 +39,51 @@ def best_features(scores: Array, count: int, rng: np.random.Generator) -> Array:
     return candidates[np.argsort(-scores[candidates], kind="stable")][:count].astype(np.int32)
 
 
-def cast_ballot(scores: list[Array], top_n: int, depth: int, rng: np.random.Generator) -> Ballots:
-    """Average the scaled scores, and list the best `top_n`, or `depth` if that is more."""
-    scaled = [min_max(own) for own in scores]
-    combined = np.mean(scaled, axis=0)
-    by_scorer = stack_padded([best_features(own, top_n, rng)[None] for own in scaled], NOBODY)
-    ranked = best_features(combined, max(top_n, depth), rng)
-    n_votes = np.array([min(top_n, len(ranked))])
-    kept_scores = combined[ranked].astype(np.float32)
-    return Ballots(len(combined), top_n, ranked[None], kept_scores[None], n_votes, by_scorer[None])
+def elbow(scores: Array) -> float:
+    """Find the sorted score that lies furthest below the line from the highest to the lowest."""
+    ordered = np.sort(scores)
+    if not len(ordered):
+        return 0
+    return float(ordered[np.argmax(np.linspace(ordered[0], ordered[-1], len(ordered)) - ordered)])
+
+
+def _elected(combined: Array, by_scorer: Array, options: Settings) -> Array:
+    """Tell who gets a vote under the rules that fix no number of votes."""
+    rule = options["vote"]
+    if rule in ("threshold", "elbow"):
+        return combined > (elbow(combined) if rule == "elbow" else options["vote_threshold"])
+    support = np.bincount(by_scorer[by_scorer != NOBODY], minlength=len(combined))
+    needed = len(by_scorer) if rule == "unanimous" else len(by_scorer) // 2 + 1
+    return (support >= needed) & (combined > 0)
+
+
+def own_lists(scaled: list[Array], top_n: int, rng: np.random.Generator) -> Array:
+    """List each scorer's own best features, in a row for each."""
+    return stack_padded([best_features(own, top_n, rng)[None] for own in scaled], NOBODY)
+
+
+def cast_ballot(
+    scaled: list[Array],
+    by_scorer: Array,
+    weights: Array,
+    top_n: int,
+    depth: int,
+    options: Settings,
+    rng: np.random.Generator,
+) -> Ballots:
+    """Average the scaled scores and apply the rule. At least `depth` features are listed."""
+    combined = np.einsum("s,sj->j", weights, scaled)
+    standing, n_votes = combined, top_n
+    if options["vote"] != "weighted":
+        elected = _elected(combined, by_scorer, options)
+        standing, n_votes = combined + elected, min(elected.sum(), max(1, len(combined) // 2))
+    ranked = best_features(standing, max(n_votes, depth), rng)
+    return Ballots(
+        n_features=len(combined),
+        top_n=top_n,
+        ranked=ranked[None],
+        scores=combined[ranked].astype(np.float32)[None],
+        n_votes=np.array([min(n_votes, len(ranked))]),
+        by_scorer=by_scorer[None],
+        weights=weights[None],
+    )

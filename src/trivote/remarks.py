@@ -1,4 +1,4 @@
-"""What reading has to tell the user, short of an error."""
+"""What reading and checking have to tell the user, short of an error."""
 
 from dataclasses import dataclass, field
 
