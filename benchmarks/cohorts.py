@@ -48,4 +48,4 @@ def preprocessed(name: str, train: Array | None = None) -> Array:
     """Give a cohort's first layer, preprocessed as learned from the `train` rows."""
     layer = load_cohort(name).layers[0]
     everyone = np.arange(len(layer.values))
-    return fit_transform(layer, everyone if train is None else train).apply(layer.values, everyone)
+    return fit_transform(layer, everyone if train is None else train).apply(layer, everyone)

@@ -1,13 +1,93 @@
-"""Planted markers in real matrices: TriVote beside its peers, and each scorer alone."""
+"""Planted markers: TriVote beside its peers, and each scorer alone."""
 
-from benchmarks.harness import Record
-from benchmarks.peers import SELECTORS
-from benchmarks.planting import planted, recovery
+import numpy as np
+import pandas as pd
+
+from benchmarks.harness import Record, gather, publish
+from benchmarks.peers import SELECTORS, t_test
+from benchmarks.planting import N_PLANTED, planted, recovery
+from benchmarks.scenarios import Case, classes, verdict
+from trivote.simulate import simulate
 
 COHORTS = ["alon_colon", "golub_leukemia", "gravier_breast", "khan_srbct", "stabl_covid"]
+PLAIN_RECIPE = {
+    "selection.trees": 800,
+    "selection.top_n": 50,
+    "selection.threshold": 0.7,
+    "selection.penalty": "per_resample",
+    "selection.balance": "none",
+    "selection.moderate": False,
+    "permutation.count": 0,
+}
+OURS = {
+    "TriVote": {},
+    "F-test alone": {"selection.scorers": ["f_test"]},
+    "lasso alone": {"selection.scorers": ["lasso"]},
+    "forest alone": {"selection.scorers": ["forest"]},
+    "plain recipe": PLAIN_RECIPE,
+}
+# Samples a class, features, markers, their shift in SD, and the spread of the features' log SD.
+_GAUSSIAN = {
+    "5 a class": (5, 2000, 20, 3.5, 0),
+    "5 a class, unequal variances": (5, 2000, 20, 3.5, 0.5),
+    "10 a class": (10, 2000, 20, 2.1, 0),
+    "10 a class, unequal variances": (10, 2000, 20, 2.1, 0.5),
+    "30 a class": (30, 2000, 20, 1.1, 0),
+    "2 markers of 4 SD among 150": (20, 150, 2, 4, 0),
+    "300 markers among 2,000": (30, 2000, 300, 1, 0),
+}
 
 
 def peer(method: str, cohort: str, seed: int) -> Record:
     """Let a peer look for the markers."""
     values, labels, markers = planted(cohort, seed)
     return recovery(SELECTORS[method](values, labels, seed), markers)
+
+
+def ours(method: str, cohort: str, seed: int) -> Record:
+    """Let one of our configurations look for the markers."""
+    values, labels, markers = planted(cohort, seed)
+    return recovery(verdict(Case(values, classes(labels)), OURS[method], seed)[0], markers)
+
+
+def beside_t_test(name: str, seed: int) -> Record:
+    """Plant shifts alone, in a simulation or in a cohort."""
+    if name in _GAUSSIAN:
+        size, n_features, n_markers, effect, spread = _GAUSSIAN[name]
+        study = simulate((size, size), n_features, n_markers, effect, seed=seed)
+        values = study.values.to_numpy() * np.random.default_rng(seed).lognormal(
+            0, spread, n_features
+        )
+        labels, markers = (
+            (study.labels == "case").to_numpy(int),
+            study.values.columns.get_indexer(study.markers),
+        )
+    else:
+        values, labels, markers = planted(name, seed, partial=0)
+    theirs = {f"t_{k}": v for k, v in recovery(t_test(values, labels, seed), markers).items()}
+    return recovery(verdict(Case(values, classes(labels)), {}, seed)[0], markers) | theirs
+
+
+def _cases(methods: list[str]) -> list[Record]:
+    return [
+        {"method": m, "cohort": c, "seed": s} for m in methods for c in COHORTS for s in range(20)
+    ]
+
+
+def main() -> None:
+    """Measure and publish."""
+    seeds = dict.fromkeys(_GAUSSIAN, 20) | {"alon_colon": 20, "gravier_breast": 10}
+    runs = gather(beside_t_test, [{"name": n, "seed": s} for n in seeds for s in range(seeds[n])])
+    names = {"power": "power", "fdr": "FDR", "t_power": "t-test power", "t_fdr": "t-test FDR"}
+    table = runs.groupby("name", sort=False)[list(names)].mean().round(2).rename(columns=names)
+    publish("shifts", table.rename_axis("data").reset_index())
+
+    runs = pd.concat([gather(ours, _cases(list(OURS))), gather(peer, _cases(list(SELECTORS)))])
+    runs["shifts"] = [np.mean(found[: N_PLANTED // 2]) for found in runs.found]
+    runs["partial"] = [np.mean(found[N_PLANTED // 2 :]) for found in runs.found]
+    table = (
+        runs.groupby("method", sort=False)[["fdr", "power", "shifts", "partial"]].mean().round(2)
+    )
+    by_cohort = runs.groupby(["method", "cohort"])[["power", "fdr"]].mean()
+    both = by_cohort.apply(lambda row: f"{row.power:.2f} / {row.fdr:.2f}", axis=1).unstack()
+    publish("discovery", table.rename(columns={"fdr": "FDR"}).join(both).reset_index())

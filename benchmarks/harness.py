@@ -27,11 +27,15 @@ def _run_once(task: Callable[..., Record], arguments: Record) -> Record:
         with threadpool_limits(1):
             record = task(**arguments)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps({"task_seconds": perf_counter() - start} | record, default=float))
+        path.write_text(
+            json.dumps({"task_seconds": perf_counter() - start} | record, default=float)
+        )
     return arguments | dict(json.loads(path.read_text()))
 
 
-def gather(task: Callable[..., Record], cases: Iterable[Record], timed: bool = False) -> pd.DataFrame:
+def gather(
+    task: Callable[..., Record], cases: Iterable[Record], timed: bool = False
+) -> pd.DataFrame:
     """Run a task on each case, or read its stored result. Timed tasks get the machine alone."""
     parallel = Parallel(1 if timed else -1, batch_size=1)
     return pd.DataFrame(parallel(delayed(_run_once)(task, case) for case in cases))

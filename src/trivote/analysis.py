@@ -23,7 +23,9 @@ def vote(study: Study, training: TrainingSet, settings: Settings, n_jobs: int = 
     if TRIVOTE not in methods(settings):
         return []
     shares = share(range(settings["selection"]["resamples"]), effective_n_jobs(n_jobs))
-    return tally_layers(Parallel(n_jobs)(delayed(score)(study, training, settings, s) for s in shares))
+    return tally_layers(
+        Parallel(n_jobs)(delayed(score)(study, training, settings, s) for s in shares)
+    )
 
 
 def find_markers(
@@ -32,7 +34,9 @@ def find_markers(
     """Run the permutations, and calibrate the tallies against them."""
     shares = share(range(1, settings["permutation"]["count"] + 1), effective_n_jobs(n_jobs))
     batches = Parallel(n_jobs)(delayed(permute)(study, training, settings, s) for s in shares)
-    return call_markers(real_runs(study, training, tallies, settings), batches, settings["selection"])
+    return call_markers(
+        real_runs(study, training, tallies, settings), batches, settings["selection"]
+    )
 
 
 def fit_split(study: Study, split: Split, settings: Settings) -> Fit:
@@ -54,5 +58,7 @@ def permuted_performance(
     everyone = np.arange(len(study.samples))
     everyone[rows] = rows[order]
     shuffled = replace(study, outcome=study.outcome.take(everyone))
-    plain = settings | {"evaluation": settings["evaluation"] | {"compare": [], "leave_batch_out": False}}
+    plain = settings | {
+        "evaluation": settings["evaluation"] | {"compare": [], "leave_batch_out": False}
+    }
     return headline_performance(shuffled, cross_validate(shuffled, plain))

@@ -8,6 +8,7 @@ from copy import deepcopy
 from functools import cache
 from math import isfinite
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -61,6 +62,22 @@ def assign(config: Settings, key: str, value: Any) -> None:
     config[last] = value
 
 
+def read_config(path: str) -> Settings:
+    """Read a YAML config, as it stands."""
+    try:
+        config = yaml.safe_load(Path(path).read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+    except yaml.YAMLError as error:
+        cause = " ".join(str(error).replace('in "<byte string>",', "at").split())
+        raise InputError(
+            f"{path}: this is not valid YAML ({cause}). Check its indents and colons."
+        ) from None
+    if not isinstance(config, dict | None):
+        raise InputError(f"{path}: this is no config. Write it as `key: value` lines.")
+    return config or {}
+
+
 def allowed_values(node: Settings) -> str:
     """Say in words what a schema node accepts."""
     if "anyOf" in node:
@@ -98,8 +115,8 @@ def _completed(value: Any, node: Settings) -> Any:
         return {key: _completed(child, known.get(key, named)) for key, child in given.items()}
     if isinstance(value, list | tuple):
         return [_completed(item, node.get("items", {})) for item in value]
-    if isinstance(value, PathLike):
-        return str(value)
+    if isinstance(value, PathLike) or (isinstance(value, str) and value.startswith("~/")):
+        return str(Path(value).expanduser())
     if isinstance(value, int | float) and node.get("type") in ("string", ["string", "null"]):
         return str(value)  # a column named 2020
     if hasattr(value, "tolist"):  # NumPy's numbers, as a grid search passes them
@@ -110,7 +127,7 @@ def _completed(value: Any, node: Settings) -> Any:
         try:
             value = words[value.lower()] if value.lower() in words else float(value)
         except ValueError:
-            return [value] if "array" in kinds else value
+            return [item.strip() for item in value.split(",")] if "array" in kinds else value
     if isinstance(value, float) and not isfinite(value):
         return str(value)
     if isinstance(value, float) and value.is_integer() and "string" not in kinds:
@@ -140,7 +157,9 @@ def scorer_names() -> list[str]:
 
 def methods(settings: Settings) -> list[str]:
     """List the selection methods of a run, the main one first."""
-    return list(dict.fromkeys([settings["selection"]["method"], *settings["evaluation"]["compare"]]))
+    return list(
+        dict.fromkeys([settings["selection"]["method"], *settings["evaluation"]["compare"]])
+    )
 
 
 def scorers_used(settings: Settings) -> list[str]:
@@ -169,7 +188,9 @@ def _conflicts(settings: Settings) -> Iterator[str]:
     selection, panel, outcome = settings["selection"], settings["panel"], settings["outcome"]
     yield from _unknown_names(settings)
     weights, size, most = selection["weights"], panel["size"], panel["max_size"]
-    if isinstance(weights, list) and (len(weights) != len(selection["scorers"]) or not any(weights)):
+    if isinstance(weights, list) and (
+        len(weights) != len(selection["scorers"]) or not any(weights)
+    ):
         yield "'selection.weights' needs a number for each of 'selection.scorers', not all zero."
     if isinstance(size, int) and size > most:
         yield f"'panel.size' is {size}, above 'panel.max_size' ({most}). Raise that too."
@@ -179,7 +200,12 @@ def _conflicts(settings: Settings) -> Iterator[str]:
         yield f"'{both.pop()}' is in 'panel.include' and in 'panel.exclude'. Remove one."
     if panel["min_frequency"] and size != "auto":
         yield "'panel.min_frequency' and 'panel.size' each decide the size. Set only one."
-    for section, key in (("panel", "min_frequency"), ("panel", "frequency_weights"), ("selection", "threshold")):
+    for section, key in (
+        ("panel", "min_frequency"),
+        ("panel", "frequency_weights"),
+        ("selection", "threshold"),
+        ("design", "time"),
+    ):
         if settings[section][key] and selection["method"] != TRIVOTE:
             yield f"'{section}.{key}' needs the frequencies of the method trivote. Remove it."
     survival = outcome["type"] == "survival" or outcome["time"] or outcome["event"]

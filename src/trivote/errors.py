@@ -26,3 +26,11 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     options = list(choices)
     nearest = get_close_matches(word, options, n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {listing(options, 20)}."
+
+
+def disk_full(folder: object) -> str:
+    """Say that there is no room for the results."""
+    return (
+        f"{folder}: no space is left on this disk, or its quota is used up. Free some, and run the "
+        "same command again: finished steps are kept."
+    )

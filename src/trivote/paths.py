@@ -1,5 +1,6 @@
 """The input files that a config names. The Snakefile imports this: standard library only."""
 
+import hashlib
 import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -17,12 +18,13 @@ def require_file(path: str) -> None:
         raise InputError(f"{path}: this is a folder. Name the file in it.")
     if not file.is_file():
         near = get_close_matches(file.name, [other.name for other in file.parent.glob("*")], n=1)
-        cure = "Check the path" + ("." if file.is_absolute() else f", which starts from {Path.cwd()}.")
+        cure = "Check the path" + (
+            "." if file.is_absolute() else f", which starts from {Path.cwd()}."
+        )
         raise InputError(f"{path}: no such file. " + (f"Did you mean {near[0]}?" if near else cure))
 
 
 def _study_slots(settings: Settings) -> Iterator[tuple[Any, Any]]:
-    """List where the study's paths stand in the settings, as (container, key)."""
     for layer in settings["layers"].values():
         yield from ((layer, "path"), (layer, "features"))
     yield settings, "samples"
@@ -35,6 +37,12 @@ def _enrichment_slots(settings: Settings) -> Iterator[tuple[Any, Any]]:
     options = settings["enrichment"]
     yield from ((options["gene_sets"], index) for index in range(len(options["gene_sets"])))
     yield from ((options, "id_map"), (options, "known_markers"))
+
+
+def path_slots(settings: Settings) -> list[tuple[Any, Any]]:
+    """List where any input path stands in the settings, as (container, key)."""
+    slots = (*_study_slots(settings), *_enrichment_slots(settings))
+    return [(holder, key) for holder, key in slots if holder[key]]
 
 
 def _files(slots: Iterator[tuple[Any, Any]]) -> list[str]:
@@ -54,16 +62,17 @@ def enrichment_files(settings: Settings) -> list[str]:
 def scorer_files(settings: Settings) -> list[str]:
     """List the files of the user's own scorers, where they can be found without importing."""
     places = [name.rpartition(":")[0] for name in scorers_used(settings) if ":" in name]
-    files = [place if place.endswith(".py") else place.replace(".", "/") + ".py" for place in places]
+    files = [
+        place if place.endswith(".py") else place.replace(".", "/") + ".py" for place in places
+    ]
     found = (Path(folder, file) for file in files for folder in ["", *sys.path])
     return list(dict.fromkeys(str(path) for path in found if path.is_file()))
 
 
 def anchor_paths(settings: Settings) -> None:
     """Make every input path absolute, in place. A scorer's module in this folder becomes its file."""
-    for holder, key in (*_study_slots(settings), *_enrichment_slots(settings)):
-        if holder[key]:
-            holder[key] = str(Path(holder[key]).expanduser().absolute())
+    for holder, key in path_slots(settings):
+        holder[key] = str(Path(holder[key]).absolute())
 
     def anchored(name: str) -> str:
         place, _, function = name.rpartition(":")
@@ -80,3 +89,12 @@ def fingerprints(paths: list[str]) -> list[str]:
     """Describe files so that a swap shows, even for a file that is older than the results."""
     found = [Path(path).stat() for path in paths if Path(path).is_file()]
     return [f"{status.st_size} {status.st_mtime_ns}" for status in found]
+
+
+def checksums(paths: list[str]) -> dict[str, str]:
+    """Give each file's SHA-256."""
+    digests = {}
+    for path in paths:
+        with Path(path).open("rb") as file:
+            digests[path] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digests

@@ -32,7 +32,9 @@ def _written_ids(layer: SavedLayer) -> set[str]:
     return {*layer.features, *(written for written, _ in layer.repeats.values())}
 
 
-def _read(source: Source, layers: Sequence[SavedLayer], model: SavedModel, options: Mapping[str, Any]) -> Assay:
+def _read(
+    source: Source, layers: Sequence[SavedLayer], model: SavedModel, options: Mapping[str, Any]
+) -> Assay:
     known = set().union(*map(_written_ids, layers))
     details = frozenset(key(term.column) for term in model.terms)
     clues = Clues(details, features=lambda names: len(known.intersection(names)))
@@ -47,19 +49,32 @@ def _assays(data: Any, model: SavedModel, options: Mapping[str, Any]) -> list[As
     if not isinstance(data, Mapping):
         sources = data if isinstance(data, list | tuple) else [data]
         found = [_read(source, model.layers, model, options) for source in sources]
-        return [max(found, key=lambda a: len(_written_ids(own).intersection(a.features))) for own in model.layers]
+        return [
+            max(found, key=lambda a: len(_written_ids(own).intersection(a.features)))
+            for own in model.layers
+        ]
     if absent := [layer.name for layer in model.layers if layer.name not in data]:
-        raise InputError(f"The model needs the layer {listing(absent)}. Give it as {absent[0]}=FILE.")
+        raise InputError(
+            f"The model needs the layer {listing(absent)}. Give it as {absent[0]}=FILE."
+        )
     return [_read(data[layer.name], [layer], model, options) for layer in model.layers]
 
 
 def _layer(saved: SavedLayer, assay: Assay, samples: list[str], remarks: Remarks) -> Layer:
-    source, transform, features = assay.table.source, saved.transform, np.array(saved.features, object)
+    source, transform, features = (
+        assay.table.source,
+        saved.transform,
+        np.array(saved.features, object),
+    )
     places = {name: index for index, name in enumerate(assay.samples)}
     rows = np.array([places.get(name, -1) for name in samples])
     assay.options["zero_is_missing"] = saved.reading["zero_is_missing"]
     values, absent = values_by_id(assay, rows, saved.features, saved.repeats)
-    cure = "as zeros if they were not detected" if transform.recipe.type == "composition" else "under these IDs"
+    cure = (
+        "as zeros if they were not detected"
+        if transform.recipe.type == "composition"
+        else "under these IDs"
+    )
     if len(lacking := features[transform.columns][absent[transform.columns]]):
         raise InputError(
             f"{source}: it lacks {counted(len(lacking), 'feature')} of the panel (layer {saved.name}): "
@@ -71,9 +86,14 @@ def _layer(saved: SavedLayer, assay: Assay, samples: list[str], remarks: Remarks
             raise InputError(f"{source}: {problem}. Give the whole matrix, or add them {cure}.")
         remarks.warn(source, f"{problem}, so the scores may shift a little")
     if transform.recipe.normalize != "none" and (values < 0).any():
-        raise InputError(f"{source}: it has negative values, and the model was trained on {transform.recipe.type}. Give values on that scale.")
+        raise InputError(
+            f"{source}: it has negative values, and the model was trained on {transform.recipe.type}. Give values on that scale."
+        )
     if len(gaps := np.array(samples)[np.isnan(values[:, transform.columns]).any(axis=1)]):
-        remarks.warn(source, f"panel values are missing, and were filled in from training, for {listing(gaps)}")
+        remarks.warn(
+            source,
+            f"panel values are missing, and were filled in from training, for {listing(gaps)}",
+        )
     return Layer(saved.name, features, values, rows >= 0, assay.options)
 
 
@@ -86,13 +106,22 @@ def _nuisance(model: SavedModel, sheet: Sheet, samples: list[str], remarks: Rema
         if name := find_name(term.column, list(sheet.columns)):
             cells = covariate(sheet, name, term.level is None)
             if term.level is not None:
-                levels = {str(t.level).casefold(): t.level for t in model.terms if t.column == term.column}
-                if new := sorted({cell for cell in cells.tolist() if cell and cell.casefold() not in levels}):
-                    remarks.warn(sheet.place(name), f"new to the model, and taken as average: {listing(new)}")
+                levels = {
+                    str(t.level).casefold(): t.level for t in model.terms if t.column == term.column
+                }
+                if new := sorted(
+                    {cell for cell in cells.tolist() if cell and cell.casefold() not in levels}
+                ):
+                    remarks.warn(
+                        sheet.place(name), f"new to the model, and taken as average: {listing(new)}"
+                    )
                 cells = np.array([levels.get(cell.casefold(), cell) for cell in cells])
             columns[term.column] = cells
         elif term.is_batch:
-            remarks.warn(sheet.source, f"without a column '{term.column}' (--samples), the batch is taken as average")
+            remarks.warn(
+                sheet.source,
+                f"without a column '{term.column}' (--samples), the batch is taken as average",
+            )
             columns[term.column] = np.full(len(samples), "a batch not seen")
         else:
             raise InputError(
@@ -118,7 +147,10 @@ def score_samples(
     if model.terms:
         nuisance = _nuisance(model, sheet.keyed_by(samples, None), samples, remarks)
     rows = np.arange(len(samples))
-    blocks = [own.transform.apply(layer, rows, nuisance) for own, layer in zip(model.layers, layers, strict=True)]
+    blocks = [
+        own.transform.apply(layer, rows, nuisance)
+        for own, layer in zip(model.layers, layers, strict=True)
+    ]
     answers = answer_columns(model.classes, model.predictor.predict(np.hstack(blocks)))
     return pd.DataFrame({"sample": samples} | answers)
 

@@ -34,49 +34,80 @@ def check_sizes(study: Study, folds: int | str) -> None:
     (fewest, problem), outcome = _smallest_group(study), study.outcome
     cure = "leave it out with outcome.classes" if len(outcome.classes) > 2 else "add samples"
     if fewest < LEAST_SUBJECTS:
-        cure = "choose another outcome.column" if len(outcome.classes) > len(study.samples) / 2 else cure
-        raise InputError(f"{outcome.place}: {problem}, and {LEAST_SUBJECTS} is the least. Check the labels, or {cure}.")
+        cure = (
+            "choose another outcome.column"
+            if len(outcome.classes) > len(study.samples) / 2
+            else cure
+        )
+        raise InputError(
+            f"{outcome.place}: {problem}, and {LEAST_SUBJECTS} is the least. Check the labels, or {cure}."
+        )
     if isinstance(folds, int) and fewest < folds:
         raise InputError(
             f"{outcome.place}: {problem}, too few for {folds}-fold cross-validation. "
             f"Set evaluation.folds to {fewest} or 0, or {cure}."
         )
     if not np.ptp(outcome.values[study.training_rows]):
-        raise InputError(f"{outcome.place}: the outcome is constant in the training samples. Check design.test.")
+        raise InputError(
+            f"{outcome.place}: the outcome is constant in the training samples. Check design.test."
+        )
 
 
 def _review_sizes(study: Study, settings: Settings, remarks: Remarks) -> None:
     (fewest, problem), place = _smallest_group(study), study.outcome.place
     sizes = group_sizes(study, study.training_rows).values()
     if len(sizes) == 2 and 2 / comb(sum(sizes), fewest) > settings["selection"]["fdr"] / 2:
-        remarks.warn(place, f"{problem}, and so few can be relabelled in too few ways for a marker to stand out. Add samples")
+        remarks.warn(
+            place,
+            f"{problem}, and so few can be relabelled in too few ways for a marker to stand out. Add samples",
+        )
     elif fewest < _FEW:
-        remarks.warn(place, f"{problem}: expect little power and wide intervals, and confirm the result in more")
+        remarks.warn(
+            place,
+            f"{problem}: expect little power and wide intervals, and confirm the result in more",
+        )
     if max(sizes) > _LOPSIDED * fewest:
-        remarks.warn(place, f"the classes differ in size by more than {_LOPSIDED}:1. Go by balanced accuracy, not accuracy")
+        remarks.warn(
+            place,
+            f"the classes differ in size by more than {_LOPSIDED}:1. Go by balanced accuracy, not accuracy",
+        )
 
 
 def _review_vote(study: Study, settings: Settings, remarks: Remarks) -> None:
     selection, count = settings["selection"], settings["permutation"]["count"]
     if selection["resamples"] < 100:
-        remarks.warn("selection.resamples", "with fewer than 100, frequencies are noisy. Use 200 for a final run")
+        remarks.warn(
+            "selection.resamples",
+            "with fewer than 100, frequencies are noisy. Use 200 for a final run",
+        )
     if not count and selection["threshold"] is None:
-        remarks.warn("permutation.count", "with 0, and no selection.threshold, no markers are called")
+        remarks.warn(
+            "permutation.count", "with 0, and no selection.threshold, no markers are called"
+        )
     elif selection["threshold"] is None and (count + 1) * selection["fdr"] < len(study.layers):
-        remarks.warn("permutation.count", f"with {count}, a lone marker cannot reach an FDR of {selection['fdr']}. Raise it")
+        remarks.warn(
+            "permutation.count",
+            f"with {count}, a lone marker cannot reach an FDR of {selection['fdr']}. Raise it",
+        )
 
 
 def _review_panel(study: Study, settings: Settings, remarks: Remarks) -> None:
     options, usable = settings["panel"], [study.layers[i] for i in panel_layers(study, settings)]
     if study.outcome.kind == SURVIVAL and options["classifier"] != "logistic":
-        raise InputError("panel.classifier: a survival outcome takes the Cox model only. Remove the setting.")
+        raise InputError(
+            "panel.classifier: a survival outcome takes the Cox model only. Remove the setting."
+        )
     if len(usable) < len(study.layers):
-        remarks.note("panel.layers", f"the panel may use {listing(layer.name for layer in usable)} only")
+        remarks.note(
+            "panel.layers", f"the panel may use {listing(layer.name for layer in usable)} only"
+        )
     for key, layers in (("include", usable), ("exclude", list(study.layers))):
         for name in options[key]:
             if not any(named(layer, [name]).any() for layer in layers):
                 known = (feature for layer in layers for feature in layer.features)
-                raise InputError(f"panel.{key}: the panel's layers have no feature '{name}'. {suggestion(str(name), known)}")
+                raise InputError(
+                    f"panel.{key}: the panel's layers have no feature '{name}'. {suggestion(str(name), known)}"
+                )
     for layer in usable if options["include"] else ():
         lost = named(layer, options["include"])
         lost[fit_transform(layer, study.training_rows, study.design.nuisance).columns] = False
@@ -92,7 +123,12 @@ def _review_splits(study: Study, settings: Settings, remarks: Remarks) -> None:
     by_batch = evaluation["folds"] and evaluation["leave_batch_out"]
     for setting, levels, splits, what in (
         ("design.time", design.times, time_splits(study), "a selection of their own"),
-        ("design.batch", design.batches if by_batch else [], batch_splits(study), "being left out in turn"),
+        (
+            "design.batch",
+            design.batches if by_batch else [],
+            batch_splits(study),
+            "being left out in turn",
+        ),
     ):
         if skipped := sorted(set(levels) - {""} - {split.label for split in splits}):
             remarks.warn(setting, f"too few samples for {what}: {listing(skipped)}")

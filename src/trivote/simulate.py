@@ -17,10 +17,10 @@ class Simulation:
     labels: pd.Series
     markers: list[str]
 
-    def write(self, folder: Path) -> None:
-        """Write `matrix.tsv` (features in rows), `samples.tsv` and `markers.txt`."""
+    def write(self, folder: Path, matrix: str = "matrix.tsv") -> None:
+        """Write the matrix (features in rows), `samples.tsv` and `markers.txt`."""
         folder.mkdir(parents=True, exist_ok=True)
-        self.values.T.to_csv(folder / "matrix.tsv", sep="\t", float_format="%.6g")
+        self.values.T.to_csv(folder / matrix, sep="\t", float_format="%.6g")
         self.labels.to_csv(folder / "samples.tsv", sep="\t")
         (folder / "markers.txt").write_text("".join(f"{name}\n" for name in self.markers))
 

@@ -15,3 +15,8 @@ def source_hash(folder: str = "") -> str:
         if path.suffix in {".py", ".yaml", ".html", ".css", ".js"}:
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def workflow_folder() -> Path:
+    """Find the Snakefile's folder: inside an installed package, or at the top of a checkout."""
+    return PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent.parent

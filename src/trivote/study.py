@@ -24,7 +24,9 @@ def term_values(terms: Sequence[Term], columns: Mapping[str, Array], size: int) 
     values = np.full((size, len(terms)), np.nan)
     for index, (column, level, _) in enumerate(terms):
         if (cells := columns.get(column)) is not None:
-            values[:, index] = cells if level is None else np.where(cells == "", np.nan, cells == level)
+            values[:, index] = (
+                cells if level is None else np.where(cells == "", np.nan, cells == level)
+            )
     return values
 
 

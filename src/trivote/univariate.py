@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from trivote.arrays import Array
+from trivote.arrays import Array, ratio
 from trivote.kernels.sums import group_moments, project
 
 _LEAST_UNEXPLAINED = 1e-12
@@ -106,3 +106,11 @@ def f_p_values(values: Array, target: Array, df_spent: int = 0) -> Array:
     between, within, df_model = sums_of_squares(values, np.ones(len(target)), target)
     df_error = max(1, len(target) - df_model - 1 - df_spent)
     return np.exp(_log_tail(_unexplained(between, within), df_model, df_error))
+
+
+def correlations(values: Array, target: Array) -> Array:
+    """Pearson's correlation of each column with a number."""
+    once = np.ones(len(target))
+    explained, left, _ = sums_of_squares(values, once, target)
+    signs = np.sign(project(values, (target - target.mean())[None])[0])
+    return np.asarray(signs * np.sqrt(ratio(explained, explained + left)))

@@ -74,7 +74,9 @@ def _survival(y: Any) -> Outcome:
     at = next((j for j in (0, 1) if table.dtypes.iloc[j] == np.bool_), 1)
     times, events = table.iloc[:, 1 - at].to_numpy(float), table.iloc[:, at].to_numpy(float)
     if not np.isin(events, (0, 1)).all() or not events.any() or not (times >= 0).all():
-        raise InputError("y needs times of 0 or more, then events of 0 or 1, and at least one event.")
+        raise InputError(
+            "y needs times of 0 or more, then events of 0 or 1, and at least one event."
+        )
     return Outcome("y", times, events=events > 0)
 
 
@@ -96,11 +98,17 @@ def _design(rows: Array, groups: Any, batch: Any, covariates: Any) -> Design:
         subjects = pd.factorize(np.asarray(groups).astype(str)[rows])[0]
     batches = np.full(len(rows), "") if batch is None else np.asarray(batch).astype(str)[rows]
     columns = {
-        str(name): cells.to_numpy(float) if cells.dtype.kind in "fiub" else cells.fillna("").to_numpy(str)
-        for name, cells in pd.DataFrame(covariates).iloc[rows if covariates is not None else []].items()
+        str(name): cells.to_numpy(float)
+        if cells.dtype.kind in "fiub"
+        else cells.fillna("").to_numpy(str)
+        for name, cells in pd.DataFrame(covariates)
+        .iloc[rows if covariates is not None else []]
+        .items()
     }
     terms, nuisance = encode_terms(len(rows), columns, "batch", batches)
-    return Design(subjects, batches, np.full(len(rows), ""), nuisance, np.zeros(len(rows), np.int64), terms)
+    return Design(
+        subjects, batches, np.full(len(rows), ""), nuisance, np.zeros(len(rows), np.int64), terms
+    )
 
 
 class Selector(SelectorMixin, BaseEstimator):
@@ -116,7 +124,11 @@ class Selector(SelectorMixin, BaseEstimator):
         ids = (X.index, X.columns) if isinstance(X, pd.DataFrame) else (None, None)
         checks = {"dtype": np.float32, "ensure_all_finite": "allow-nan", "ensure_min_samples": 2}
         shape = np.asarray(y).shape
-        if np.asarray(y).dtype.names or shape[1:] == (2,) or settings["outcome"]["type"] == "survival":
+        if (
+            np.asarray(y).dtype.names
+            or shape[1:] == (2,)
+            or settings["outcome"]["type"] == "survival"
+        ):
             X, outcome = validate_data(self, X, **checks), _survival(y)
         else:
             X, y = validate_data(self, X, y, **checks)
@@ -126,7 +138,9 @@ class Selector(SelectorMixin, BaseEstimator):
         rows, columns = _order(ids[0], X.shape[0]), _order(ids[1], X.shape[1])
         names = np.array(X.shape[1] * [""] if ids[1] is None else ids[1], object)[columns]
         present = np.ones(len(rows), np.bool_)
-        layer = Layer("X", columns, X[np.ix_(rows, columns)], present, settings["layers"]["X"], names)
+        layer = Layer(
+            "X", columns, X[np.ix_(rows, columns)], present, settings["layers"]["X"], names
+        )
         design = _design(rows, groups, batch, covariates)
         study = Study(rows, (layer,), outcome.take(rows), design, np.full(len(rows), "train"))
         training = prepare(study, main_split(study), settings["seed"])

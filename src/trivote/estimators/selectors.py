@@ -63,7 +63,9 @@ class TriVoteSelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, groups: Any = None, batch: Any = None, covariates: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, groups: Any = None, batch: Any = None, covariates: Any = None
+    ) -> Self:
         """Hold the vote and calibrate it."""
         if self.support not in ("markers", "panel"):
             raise InputError(f"support is {self.support!r}. Set it to 'markers' or 'panel'.")
@@ -106,7 +108,9 @@ class FMSelector(Selector):
         self.options = options
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, groups: Any = None, batch: Any = None, covariates: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, groups: Any = None, batch: Any = None, covariates: Any = None
+    ) -> Self:
         """Score and pick."""
         study, training, settings = self._prepare(X, y, groups, batch, covariates)
         panel = choose_panels(study, training, [], settings)[PANEL]
@@ -152,7 +156,9 @@ class RFEliminationSelector(Selector):
         self.options = options
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, groups: Any = None, batch: Any = None, covariates: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, groups: Any = None, batch: Any = None, covariates: Any = None
+    ) -> Self:
         """Search for the smallest set within the tolerance."""
         study, training, settings = self._prepare(X, y, groups, batch, covariates)
         panel = choose_panels(study, training, [], settings)[PANEL]

@@ -33,7 +33,10 @@ class Assay:
         if unwanted.any():
             which = listing(self.features[unwanted], 3)
             self.notes.append(f"left out {counted(int(unwanted.sum()), reason)}: {which}")
-            self.features, self.feature_places = self.features[~unwanted], self.feature_places[~unwanted]
+            self.features, self.feature_places = (
+                self.features[~unwanted],
+                self.feature_places[~unwanted],
+            )
             self.names = None if self.names is None else self.names[~unwanted]
 
     def empty_samples(self) -> Array:
@@ -45,7 +48,9 @@ class Assay:
         worded |= set() if self.samples_in_rows else self.table.wordy
         for index in np.flatnonzero(empty):
             place = self.sample_places[index]
-            empty[index] = place not in worded and np.isnan(numbers[place, self.feature_places]).all()
+            empty[index] = (
+                place not in worded and np.isnan(numbers[place, self.feature_places]).all()
+            )
         return empty
 
     def _require_numbers(self, rows: Array, columns: Array) -> None:

@@ -13,7 +13,10 @@ from trivote.study import Layer, Study
 
 def check_confounding(study: Study) -> None:
     """Refuse an outcome that the batches or covariates give away entirely."""
-    outcome, design = study.outcome.take(study.training_rows), study.design.take(study.training_rows)
+    outcome, design = (
+        study.outcome.take(study.training_rows),
+        study.design.take(study.training_rows),
+    )
     if not design.terms:
         return
     by_batch = all(np.ptp(outcome.plain[rows]) == 0 for rows in group_members(design.batches))
@@ -50,7 +53,10 @@ def check_layer(study: Study, layer: Layer, remarks: Remarks) -> None:
     remarks.note(source, f"type {recipe.type}{how}: {recipe.describe()}")
     if missing := sum(int(np.isnan(layer.values[row]).sum()) for row in rows):
         share, filler = missing / len(rows) / n_features, recipe.impute.replace("_", " ")
-        remarks.note(source, f"{counted(missing, 'missing value')} ({share:.1%}), filled with the feature's {filler}")
+        remarks.note(
+            source,
+            f"{counted(missing, 'missing value')} ({share:.1%}), filled with the feature's {filler}",
+        )
     dropped = n_features - len(transform.columns)
     reason = f"; {dropped:,} dropped as constant, too rare or too often missing" * bool(dropped)
     remarks.note(source, f"{counted(len(transform.columns), 'feature')} kept{reason}")

@@ -11,8 +11,13 @@ def read_cls(path: str) -> Array:
     """Give each sample's class, or its number."""
     lines = [words for line in read_lines(path) if (words := line.split())]
     if len(lines) < 3 or not lines[1][0].startswith("#"):
-        raise InputError(f"{path}: a CLS file has three lines: counts, '# names' and labels. Export it again.")
-    names, labels = " ".join(lines[1]).removeprefix("#").split(), [w for line in lines[2:] for w in line]
+        raise InputError(
+            f"{path}: a CLS file has three lines: counts, '# names' and labels. Export it again."
+        )
+    names, labels = (
+        " ".join(lines[1]).removeprefix("#").split(),
+        [w for line in lines[2:] for w in line],
+    )
     if lines[0][0] == "#numeric":
         return np.array(lines[2], object)
     used = list(dict.fromkeys(labels))

@@ -12,9 +12,9 @@ from trivote.inputs.assay import Assay
 from trivote.inputs.layers import read_assay
 from trivote.inputs.matching import align
 from trivote.inputs.orientation import Clues
-from trivote.remarks import Remarks
 from trivote.inputs.sheet import Sheet, find_name, read_sheet
 from trivote.inputs.vocabulary import key
+from trivote.remarks import Remarks
 from trivote.study import id_order
 
 
@@ -30,7 +30,12 @@ class Cohort:
 def design_columns(settings: Settings) -> set[str]:
     """The keys of the columns that the design names."""
     design = settings["design"]
-    names = [design["batch"], design["time"], *design["covariates"], (design["test"] or {}).get("column")]
+    names = [
+        design["batch"],
+        design["time"],
+        *design["covariates"],
+        (design["test"] or {}).get("column"),
+    ]
     return {key(name) for name in [*names, design["subject"]] if name and name != "auto"}
 
 
@@ -42,7 +47,9 @@ def _own_sheet(assay: Assay) -> Sheet:
             "labels. Give a sample sheet (--samples), or name the labels' column (--outcome)."
         )
     table = assay.table
-    return Sheet(table.source, dict(assay.details), assay.samples, assay.label_is_last, table.semicolons)
+    return Sheet(
+        table.source, dict(assay.details), assay.samples, assay.label_is_last, table.semicolons
+    )
 
 
 def _describe(assay: Assay, remarks: Remarks) -> None:
@@ -61,7 +68,10 @@ def _locate(assay: Assay, sheet: Sheet, remarks: Remarks) -> Array:
     positions = np.full(len(sheet.ids), -1)
     positions[list(pairs.values())] = list(pairs)
     if extra := [name or "(unnamed)" for i, name in enumerate(assay.samples) if i not in pairs]:
-        remarks.warn(source, f"left out {counted(len(extra), 'sample')} not in {sheet.source}: {listing(extra)}")
+        remarks.warn(
+            source,
+            f"left out {counted(len(extra), 'sample')} not in {sheet.source}: {listing(extra)}",
+        )
     positions[(positions >= 0) & assay.empty_samples()[positions]] = -1
     return positions
 
@@ -71,15 +81,23 @@ def read_cohort(
 ) -> Cohort:
     """Read the matrices. Without a sheet, the first must describe its own samples."""
     sheet = read_sheet(samples) if samples else None
-    outcome = {key(name) for part in ("column", "time", "event") if (name := settings["outcome"][part])}
+    outcome = {
+        key(name) for part in ("column", "time", "event") if (name := settings["outcome"][part])
+    }
     named, assays = frozenset(design_columns(settings) | outcome), {}
     for name, options in layers.items():
         known = sheet.overlap if sheet and (len(sheet.ids) or not sheet.by_order) else None
-        assays[name] = assay = read_assay(options, Clues(named, known, None, not sheet and not outcome))
+        assays[name] = assay = read_assay(
+            options, Clues(named, known, None, not sheet and not outcome)
+        )
         _describe(assay, remarks)
-        sheet = (sheet or _own_sheet(assay)).keyed_by(assay.samples.tolist(), settings["sample_column"])
+        sheet = (sheet or _own_sheet(assay)).keyed_by(
+            assay.samples.tolist(), settings["sample_column"]
+        )
     if sheet is None:
-        raise InputError("config: 'layers' is empty. Name a matrix, as in layers: {rna: {path: counts.tsv}}.")
+        raise InputError(
+            "config: 'layers' is empty. Name a matrix, as in layers: {rna: {path: counts.tsv}}."
+        )
     sheet = sheet.take(id_order(sheet.ids.tolist()))
     positions = {name: _locate(assay, sheet, remarks) for name, assay in assays.items()}
     for name, assay in assays.items():  # a column that the config names may be in a matrix
@@ -89,9 +107,16 @@ def read_cohort(
                 sheet = replace(sheet, columns=sheet.columns | {column: found})
     measured = np.any([found >= 0 for found in positions.values()], axis=0)
     if not measured.any():
-        raise InputError(f"{assay.table.source}: all its measurements are missing. Export it again.")
+        raise InputError(
+            f"{assay.table.source}: all its measurements are missing. Export it again."
+        )
     if not measured.all():
         absent = sheet.ids[~measured]
-        remarks.warn(sheet.source, f"left out {counted(len(absent), 'sample')} without measurements: {listing(absent)}")
+        remarks.warn(
+            sheet.source,
+            f"left out {counted(len(absent), 'sample')} without measurements: {listing(absent)}",
+        )
     rows = np.flatnonzero(measured)
-    return Cohort(sheet.take(rows), assays, {name: found[rows] for name, found in positions.items()})
+    return Cohort(
+        sheet.take(rows), assays, {name: found[rows] for name, found in positions.items()}
+    )

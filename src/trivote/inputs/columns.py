@@ -30,13 +30,17 @@ def unify(cells: Array) -> Array:
 
 def categories(cells: Array) -> Array:
     """Unify spellings, and leave the cells empty that say "no value"."""
-    return np.array([c if c in ("+", "-") or key(c) not in NO_VALUE else "" for c in unify(cells)], str)
+    return np.array(
+        [c if c in ("+", "-") or key(c) not in NO_VALUE else "" for c in unify(cells)], str
+    )
 
 
 def find_value(wanted: object, values: Iterable[str], place: str, setting: str) -> str:
     """Find the value that a setting means. YAML turns `yes` into True, and `01` into 1."""
     spelled = {value.casefold(): value for value in sorted(set(values)) if value}
-    options = _TRUTHS[wanted] if isinstance(wanted, bool) else [_plain(str(wanted).strip()).casefold()]
+    options = (
+        _TRUTHS[wanted] if isinstance(wanted, bool) else [_plain(str(wanted).strip()).casefold()]
+    )
     for option in options:
         if option in spelled:
             return spelled[option]

@@ -46,15 +46,21 @@ def open_text(path: Path) -> Iterator[tuple[IO[str], IO[bytes]]]:
             stream = _open_bytes(path, raw)
             start = stream.read(_ENCODING_BYTES)
             whole_lines = start[: (start.rfind(b"\n", _ENCODING_BYTES // 2) + 1) & ~1 or None]
-            match = from_bytes(whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
+            match = from_bytes(
+                whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9
+            ).best()
             stream.seek(0)
             encoding = (match.encoding if match else "utf_8").replace("utf_8", "utf_8_sig")
             with io.TextIOWrapper(stream, encoding) as text:
                 yield text, raw
     except UnicodeError as error:
-        raise InputError(f"{path}: this is not readable text ({error}). Save it as UTF-8.") from None
+        raise InputError(
+            f"{path}: this is not readable text ({error}). Save it as UTF-8."
+        ) from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: the gzip file is damaged or cut off ({error}). Copy it again.") from None
+        raise InputError(
+            f"{path}: the gzip file is damaged or cut off ({error}). Copy it again."
+        ) from None
 
 
 def bounded_lines(source: str, text: IO[str]) -> Iterator[str]:
@@ -112,7 +118,10 @@ class DelimitedText:
         # GEO quotes its descriptions, but not the quotation marks within them.
         lines = [line.replace('"', "") if line.startswith(("!", "# ")) else line for line in lines]
         reader = csv.reader(
-            chain(lines, self._source), delimiter=self.separator, skipinitialspace=spaces, strict=True
+            chain(lines, self._source),
+            delimiter=self.separator,
+            skipinitialspace=spaces,
+            strict=True,
         )
         while (done := reader.line_num) < len(lines):
             chunk.lines.append(before + done + 1)

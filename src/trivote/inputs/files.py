@@ -10,7 +10,19 @@ from trivote.inputs.delimited import DelimitedText, bounded_lines, open_text
 from trivote.inputs.table import Table, build_table
 from trivote.paths import require_file
 
-_UNREADABLE = (".zip", ".bz2", ".xz", ".zst", ".tar", ".rds", ".rdata", ".biom", ".qza", ".h5", ".pdf")
+_UNREADABLE = (
+    ".zip",
+    ".bz2",
+    ".xz",
+    ".zst",
+    ".tar",
+    ".rds",
+    ".rdata",
+    ".biom",
+    ".qza",
+    ".h5",
+    ".pdf",
+)
 
 
 @contextmanager
@@ -20,7 +32,9 @@ def reading(path: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}). Check its permissions.") from None
+        raise InputError(
+            f"{path}: cannot be read ({error.strerror}). Check its permissions."
+        ) from None
 
 
 def read_lines(path: str) -> list[str]:
@@ -29,12 +43,16 @@ def read_lines(path: str) -> list[str]:
         return list(bounded_lines(path, text))
 
 
-def read_table(path: str, decimal: str = "auto", as_text: bool = False, sheet: str | None = None) -> Table:
+def read_table(
+    path: str, decimal: str = "auto", as_text: bool = False, sheet: str | None = None
+) -> Table:
     """Read a matrix, or with `as_text` a table of names and labels."""
     suffix = Path(path).suffix.lower()
     with reading(path):
         if suffix in _UNREADABLE:
-            raise InputError(f"{path}: {suffix} files are not read. Unpack it, or export a text table.")
+            raise InputError(
+                f"{path}: {suffix} files are not read. Unpack it, or export a text table."
+            )
         if suffix in workbooks.SUFFIXES:
             return workbooks.read_workbook(path, decimal, as_text, sheet)
         if suffix in (".parquet", ".pq"):

@@ -18,7 +18,9 @@ from trivote.inputs.vocabulary import FEATURE_NAMES, key
 
 
 def _text(cells: Any) -> Array:
-    return np.array([tidy(spelled(c)) for c in pd.Series(cells).astype(object).fillna(np.nan)], object)
+    return np.array(
+        [tidy(spelled(c)) for c in pd.Series(cells).astype(object).fillna(np.nan)], object
+    )
 
 
 def _finite(numbers: Array) -> Array:
@@ -26,7 +28,9 @@ def _finite(numbers: Array) -> Array:
     return numbers
 
 
-def frame_table(source: str, frame: pd.DataFrame, decimal: str = "auto", as_text: bool = False) -> Table:
+def frame_table(
+    source: str, frame: pd.DataFrame, decimal: str = "auto", as_text: bool = False
+) -> Table:
     """Make a table of a frame. An index that is more than row numbers becomes its first column."""
     if frame.empty:
         raise InputError(f"{source}: the table has no rows of data. Export it again.")
@@ -53,13 +57,17 @@ def frame_table(source: str, frame: pd.DataFrame, decimal: str = "auto", as_text
 def read_parquet(path: str, decimal: str, as_text: bool) -> Table:
     """Read a Parquet file."""
     try:
-        with pq.ParquetFile(path, thrift_container_size_limit=1 << 26, thrift_string_size_limit=1 << 30) as file:
+        with pq.ParquetFile(
+            path, thrift_container_size_limit=1 << 26, thrift_string_size_limit=1 << 30
+        ) as file:
             check_size(path, file.metadata.num_rows * file.metadata.num_columns)
             frame = file.read().to_pandas()
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError) as error:
-        raise InputError(f"{path}: this is no Parquet file, or a damaged one ({error}). Export it again.") from None
+        raise InputError(
+            f"{path}: this is no Parquet file, or a damaged one ({error}). Export it again."
+        ) from None
     return frame_table(path, frame, decimal, as_text)
 
 
@@ -69,19 +77,27 @@ def read_h5ad(path: str, layer: str | None) -> Assay:
         import anndata
         import h5py
     except ImportError:
-        raise InputError(f"{path}: reading .h5ad needs anndata. Install TriVote's extra `h5ad`.") from None
+        raise InputError(
+            f"{path}: reading .h5ad needs anndata. Install TriVote's extra `h5ad`."
+        ) from None
     try:
         with h5py.File(path) as file, warnings.catch_warnings(action="ignore"):
             if layer and layer not in (layers := list(file.get("layers", []))):
-                raise InputError(f"{path}: there is no layer '{layer}'. {suggestion(layer, layers)}")
+                raise InputError(
+                    f"{path}: there is no layer '{layer}'. {suggestion(layer, layers)}"
+                )
             obs, var = (anndata.io.read_elem(file[name]) for name in ("obs", "var"))
             if not isinstance(obs, pd.DataFrame):  # written before anndata 0.7
                 old = anndata.read_h5ad(path, backed="r")
                 obs, var = old.obs, old.var
             check_size(path, len(obs) * len(var))
-            matrix = anndata.io.read_elem(file[f"layers/{layer}" if layer else "X"]).astype(np.float32)
+            matrix = anndata.io.read_elem(file[f"layers/{layer}" if layer else "X"]).astype(
+                np.float32
+            )
     except (OSError, KeyError, RuntimeError) as error:
-        raise InputError(f"{path}: this is no AnnData file, or a damaged one ({error}). Export it again.") from None
+        raise InputError(
+            f"{path}: this is no AnnData file, or a damaged one ({error}). Export it again."
+        ) from None
     numbers = _finite(matrix.toarray() if hasattr(matrix, "toarray") else matrix)
     samples, features = _text(obs.index), _text(var.index)
     table = Table(path, features.tolist(), numbers, np.arange(len(samples)) + 1)

@@ -5,11 +5,11 @@ import numpy as np
 from trivote.arrays import Array, group_members
 from trivote.errors import counted, listing
 from trivote.inputs.columns import categories
-from trivote.remarks import Remarks
 from trivote.inputs.sheet import Sheet
 from trivote.inputs.vocabulary import BATCHES, SUBJECTS, key
 from trivote.outcome import Outcome
 from trivote.preprocessing.transform import Transform
+from trivote.remarks import Remarks
 from trivote.study import Layer, Study
 
 _LEAST_LEVELS = 5
@@ -42,7 +42,9 @@ def warn_of_columns(sheet: Sheet, study: Study, declared: set[str], remarks: Rem
                     f"this looks like a batch ({counted(len(levels), 'level')}), and is not declared. "
                     f"Markers and performance may reflect it. Set design.batch to {name}",
                 )
-        elif independent and (SUBJECTS.fullmatch(key(name)) or _groups_like_subjects(cells, study.outcome)):
+        elif independent and (
+            SUBJECTS.fullmatch(key(name)) or _groups_like_subjects(cells, study.outcome)
+        ):
             remarks.warn(
                 sheet.place(name),
                 f"this looks like a subject ({len(levels)} values in {len(cells)} samples), and is not "
@@ -56,7 +58,11 @@ def warn_of_copies(study: Study, layer: Layer, transform: Transform, remarks: Re
     if n_kept < _LEAST_FEATURES or len(rows) < 2 * _OTHERS:
         return
     some = transform.keep(slice(None, None, -(-n_kept // _FEATURES_COMPARED)))
-    values, subjects, pairs = some.apply(layer, rows, study.design.nuisance), study.design.subjects[rows], []
+    values, subjects, pairs = (
+        some.apply(layer, rows, study.design.nuisance),
+        study.design.subjects[rows],
+        [],
+    )
     values /= np.maximum(np.linalg.norm(values, axis=1, keepdims=True), 1e-30)
     for start in range(0, len(rows), 500):
         distances = 1 - values[start : start + 500] @ values.T

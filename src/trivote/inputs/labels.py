@@ -10,10 +10,10 @@ from trivote.errors import InputError, counted, listing
 from trivote.inputs import vocabulary as words
 from trivote.inputs.columns import categories, find_value, mostly_numbers, numbers, unify
 from trivote.inputs.numbers import to_number
-from trivote.remarks import Remarks
 from trivote.inputs.sheet import Sheet
 from trivote.inputs.vocabulary import key
 from trivote.outcome import CONTINUOUS, Outcome, class_order, looks_continuous
+from trivote.remarks import Remarks
 
 
 def outcome_column(sheet: Sheet, options: Settings, taken: set[str]) -> str:
@@ -41,16 +41,27 @@ def _default_positive(classes: tuple[str, ...]) -> int:
     return 0 if is_control(classes[1]) and not is_control(classes[0]) else 1
 
 
-def _usable_classes(labels: Array, ids: Array, place: str, options: Settings, remarks: Remarks) -> set[str]:
+def _usable_classes(
+    labels: Array, ids: Array, place: str, options: Settings, remarks: Remarks
+) -> set[str]:
     if options["classes"]:
-        classes = {find_value(name, labels, place, "outcome.classes") for name in options["classes"]}
+        classes = {
+            find_value(name, labels, place, "outcome.classes") for name in options["classes"]
+        }
     else:
-        classes = {x for x in categories(labels).tolist() if x and key(x) not in words.QUALITY_CONTROLS}
+        classes = {
+            x for x in categories(labels).tolist() if x and key(x) not in words.QUALITY_CONTROLS
+        }
     for label in sorted(set(labels) - classes):
         left_out = ids[labels == label]
         reason = f"labelled '{label}'" if label else "without a label"
-        cure = " To analyse them, list the classes in outcome.classes." * bool(label and not options["classes"])
-        remarks.note(place, f"left out {counted(len(left_out), 'sample')} {reason}: {listing(left_out, 3)}.{cure}")
+        cure = " To analyse them, list the classes in outcome.classes." * bool(
+            label and not options["classes"]
+        )
+        remarks.note(
+            place,
+            f"left out {counted(len(left_out), 'sample')} {reason}: {listing(left_out, 3)}.{cure}",
+        )
     return classes
 
 
@@ -60,7 +71,9 @@ def _classes(sheet: Sheet, name: str, options: Settings, remarks: Remarks) -> tu
     for usual in sorted(set(labels)):
         if len(spellings := sorted(set(written[labels == usual]))) > 1:
             remarks.note(place, f"{listing(map(repr, spellings))} are one class, '{usual}'")
-    classes = tuple(sorted(_usable_classes(labels, sheet.ids, place, options, remarks), key=class_order))
+    classes = tuple(
+        sorted(_usable_classes(labels, sheet.ids, place, options, remarks), key=class_order)
+    )
     if len(classes) < 2:
         raise InputError(
             f"{place}: there is {'only the class ' + repr(classes[0]) if classes else 'no label'}. A constant outcome leaves "
@@ -73,7 +86,9 @@ def _classes(sheet: Sheet, name: str, options: Settings, remarks: Remarks) -> tu
         )
     positive = _default_positive(classes)
     if options["positive"] is not None:
-        positive = classes.index(find_value(options["positive"], classes, place, "outcome.positive"))
+        positive = classes.index(
+            find_value(options["positive"], classes, place, "outcome.positive")
+        )
     codes = np.array([classes.index(label) if label in classes else -1 for label in labels])
     return Outcome(name, codes, classes, positive, place=place), codes >= 0
 
@@ -81,7 +96,10 @@ def _classes(sheet: Sheet, name: str, options: Settings, remarks: Remarks) -> tu
 def _known(sheet: Sheet, name: str, known: Array, remarks: Remarks) -> Array:
     if not known.all():
         left_out = sheet.ids[~known]
-        remarks.note(sheet.place(name), f"left out {counted(len(left_out), 'sample')} without a value: {listing(left_out, 3)}")
+        remarks.note(
+            sheet.place(name),
+            f"left out {counted(len(left_out), 'sample')} without a value: {listing(left_out, 3)}",
+        )
     return known
 
 
@@ -117,7 +135,11 @@ def _survival(sheet: Sheet, options: Settings, remarks: Remarks) -> tuple[Outcom
 def _is_continuous(cells: Array, options: Settings) -> bool:
     if options["type"] != "auto" or options["classes"] or options["positive"] is not None:
         return bool(options["type"] == CONTINUOUS)
-    known = [cell for cell in categories(cells) if to_number(cell.replace(",", "."), "") is not None and cell]
+    known = [
+        cell
+        for cell in categories(cells)
+        if to_number(cell.replace(",", "."), "") is not None and cell
+    ]
     return mostly_numbers(cells) and looks_continuous(np.array(known))
 
 
@@ -146,6 +168,8 @@ def describe_outcome(outcome: Outcome) -> str:
     if not outcome.classes:
         return f"a continuous outcome in {samples}, from {values.min():g} to {values.max():g} (see outcome.type)"
     counts = np.bincount(values, minlength=len(outcome.classes))
-    sizes = ", ".join(f"{name} {count}" for name, count in zip(outcome.classes, counts, strict=True))
+    sizes = ", ".join(
+        f"{name} {count}" for name, count in zip(outcome.classes, counts, strict=True)
+    )
     positive = f"; the positive class is '{outcome.classes[outcome.positive]}'" * (len(counts) == 2)
     return f"{len(counts)} classes in {samples}: {sizes}{positive}"

@@ -17,9 +17,9 @@ from trivote.inputs.layouts import interpret
 from trivote.inputs.limits import MAX_SAMPLES
 from trivote.inputs.matching import require_distinct
 from trivote.inputs.orientation import Clues
-from trivote.remarks import Remarks
 from trivote.inputs.table import Table
 from trivote.outcome import Outcome
+from trivote.remarks import Remarks
 from trivote.study import Layer, id_order
 
 _LEAST_TO_TELL_A_COPY = 12
@@ -39,7 +39,9 @@ def read_assay(options: Settings, clues: Clues, table: Table | None = None) -> A
     summaries = [bool(words.SUMMARY.fullmatch(name)) for name in assay.features]
     assay.drop_features(np.array(summaries, np.bool_), "summary row")
     ignored = set(map(str, options["ignore"]))
-    assay.drop_features(np.array([name in ignored for name in assay.features], np.bool_), "ignored feature")
+    assay.drop_features(
+        np.array([name in ignored for name in assay.features], np.bool_), "ignored feature"
+    )
     if not len(assay.features) or not len(assay.samples):
         raise InputError(
             f"{source}: no measurements were found below the header '{listing(assay.table.header, 3)}'. "
@@ -91,7 +93,9 @@ def values_by_id(
         written, occurrence = repeats.get(name, (name, 0))
         found = places.get(name) or places.get(written, [])[occurrence:]
         if len(found) > 1 and not n_copies[written]:
-            raise InputError(f"{assay.table.source}: '{name}' appears {len(found)} times. Keep one.")
+            raise InputError(
+                f"{assay.table.source}: '{name}' appears {len(found)} times. Keep one."
+            )
         columns.append(found[0] if found else -1)
     absent = np.array(columns, np.int64) < 0
     values = np.full((len(samples), len(features)), np.nan, np.float32)
@@ -99,7 +103,9 @@ def values_by_id(
     return values, absent
 
 
-def _distinct_ids(assay: Assay, samples: Array, remarks: Remarks) -> tuple[list[str], dict[str, tuple[str, int]]]:
+def _distinct_ids(
+    assay: Assay, samples: Array, remarks: Remarks
+) -> tuple[list[str], dict[str, tuple[str, int]]]:
     """Number the features that share an ID, by their values so that file order does not matter."""
     source, ids = assay.table.source, assay.features.tolist()
     counts, places = Counter(ids), defaultdict(list)
@@ -107,7 +113,9 @@ def _distinct_ids(assay: Assay, samples: Array, remarks: Remarks) -> tuple[list[
         if counts[name] > 1 or not name:
             places[name].append(position)
     shared = np.array([position for positions in places.values() for position in positions], int)
-    contents = dict(zip(shared.tolist(), map(bytes, assay.values(samples, shared).T.copy()), strict=True))
+    contents = dict(
+        zip(shared.tolist(), map(bytes, assay.values(samples, shared).T.copy()), strict=True)
+    )
     repeats = {}
     for name, positions in places.items():
         number = 0
@@ -117,9 +125,15 @@ def _distinct_ids(assay: Assay, samples: Array, remarks: Remarks) -> tuple[list[
             ids[position], repeats[distinct] = distinct, (name, positions.index(position))
     if repeats:
         which = listing(sorted(repeats), 4)
-        remarks.warn(source, f"{counted(len(repeats), 'feature')} with a repeated or empty ID, all kept: {which}")
+        remarks.warn(
+            source,
+            f"{counted(len(repeats), 'feature')} with a repeated or empty ID, all kept: {which}",
+        )
     if dates := [name for name in counts if name[:1].isdigit() and _DATE.fullmatch(name)]:
-        remarks.warn(source, f"feature IDs that a spreadsheet seems to have made dates, kept so: {listing(dates)}")
+        remarks.warn(
+            source,
+            f"feature IDs that a spreadsheet seems to have made dates, kept so: {listing(dates)}",
+        )
     return ids, repeats
 
 
@@ -142,7 +156,9 @@ def _copies_of_outcome(values: Array, outcome: Outcome, rows: Array) -> Array:
             columns = np.flatnonzero(values[rows[0]] != values[rows[-1]])
             for low, high in pairwise(rows):
                 rise = direction * (values[high, columns] - values[low, columns])
-                columns = columns[rise > 0 if outcome.values[high] > outcome.values[low] else rise == 0]
+                columns = columns[
+                    rise > 0 if outcome.values[high] > outcome.values[low] else rise == 0
+                ]
             copies = np.union1d(copies, columns)
     return copies
 
@@ -161,6 +177,9 @@ def build_layer(
     copies = _copies_of_outcome(values, outcome, np.flatnonzero(training & present))
     if len(copies):
         values[:, copies] = np.nan
-        remarks.warn(source, f"not used as features, being copies of the outcome: {listing(features[copies])}")
+        remarks.warn(
+            source,
+            f"not used as features, being copies of the outcome: {listing(features[copies])}",
+        )
     names = None if assay.names is None else assay.names[order]
     return Layer(name, features, values, present, assay.options, names, repeats)

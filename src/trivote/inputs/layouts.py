@@ -14,7 +14,17 @@ from trivote.inputs.orientation import Clues, features_in_rows, understand
 from trivote.inputs.table import Table, tidy
 from trivote.inputs.vocabulary import key
 
-_RANKS = {"k": "kingdom", "d": "kingdom", "p": "phylum", "c": "class", "o": "order", "f": "family", "g": "genus", "s": "species", "t": "strain"}
+_RANKS = {
+    "k": "kingdom",
+    "d": "kingdom",
+    "p": "phylum",
+    "c": "class",
+    "o": "order",
+    "f": "family",
+    "g": "genus",
+    "s": "species",
+    "t": "strain",
+}
 _LAST_RANK = re.compile(r"(?:^|[|;]\s*)([kdpcofgst])__([^|;]*)$")
 _NOT_A_PROTEIN = re.compile(r"CON__|REV__|cRAP-|Cont_|contam_|DECOY_")
 _MAXQUANT_FLAGS = ("reverse", "potentialcontaminant", "contaminant", "onlyidentifiedbysite")
@@ -41,14 +51,24 @@ def _geo(table: Table, options: Settings, clues: Clues) -> Assay:
             if name == "characteristics" and colon:
                 traits.add(trait.strip())
                 found[trait.strip()][place] = value.strip()
-            elif name in ("characteristics", "title", "source_name", "description", "data_row_count"):
+            elif name in (
+                "characteristics",
+                "title",
+                "source_name",
+                "description",
+                "data_row_count",
+            ):
                 found[name][place] = cell
     if len(counts := set(found.pop("data_row_count", [""])[1:])) == 1:
         _require_size(table, len(table.lines), counts.pop())
     assay.details = {n: np.array(cells, object)[assay.sample_places] for n, cells in found.items()}
     if "title" in found and not any(len(set(assay.details[trait])) > 1 for trait in traits):
-        assay.details["group"] = np.array([_REPLICATE.sub("", t) for t in assay.details["title"]], object)
-        assay.notes.append("no characteristic varies, so 'group' is the title without its replicate number")
+        assay.details["group"] = np.array(
+            [_REPLICATE.sub("", t) for t in assay.details["title"]], object
+        )
+        assay.notes.append(
+            "no characteristic varies, so 'group' is the title without its replicate number"
+        )
     assay.label_is_last = False
     return assay
 
@@ -56,7 +76,9 @@ def _geo(table: Table, options: Settings, clues: Clues) -> Assay:
 def _gct(table: Table, options: Settings, clues: Clues) -> Assay:
     """The second line counts rows, samples and, from version 1.3, their annotations."""
     sizes = " ".join(table.preamble[1]).split()
-    n_columns, n_rows = (int(n) for n in sizes[2:4]) if len(sizes) == 4 and "".join(sizes).isdecimal() else (1, 0)
+    n_columns, n_rows = (
+        (int(n) for n in sizes[2:4]) if len(sizes) == 4 and "".join(sizes).isdecimal() else (1, 0)
+    )
     _require_size(table, len(table.lines) - n_rows, sizes[0] if sizes else "")
     ignored = [*options["ignore"], *table.header[1 : 1 + n_columns]]
     details = clues.details | {key(name) for name in table.text[0][:n_rows]}
@@ -66,7 +88,9 @@ def _gct(table: Table, options: Settings, clues: Clues) -> Assay:
 
 def _proteins(table: Table, options: Settings, clues: Clues, id_column: str) -> Assay:
     """MaxQuant and DIA-NN list contaminants and decoys too, and write zero for "not seen"."""
-    assay = features_in_rows(table, options | {"id_column": options["id_column"] or id_column}, clues)
+    assay = features_in_rows(
+        table, options | {"id_column": options["id_column"] or id_column}, clues
+    )
     unwanted = np.array([bool(_NOT_A_PROTEIN.match(name)) for name in assay.features], np.bool_)
     for index, name in enumerate(table.header):
         if key(name) in _MAXQUANT_FLAGS:
@@ -74,14 +98,18 @@ def _proteins(table: Table, options: Settings, clues: Clues, id_column: str) -> 
     assay.drop_features(unwanted, "contaminant, decoy or site-only hit")
     assay.hints |= {"type": "intensities", "zero_is_missing": True}
     if key(id_column) != "proteingroup":
-        usual = (q for q in ("LFQ intensity", "Intensity") if any(_after(q, s) for s in assay.samples))
+        usual = (
+            q for q in ("LFQ intensity", "Intensity") if any(_after(q, s) for s in assay.samples)
+        )
         assay.hints["quantity"] = next(usual, None)
     return assay
 
 
 def _after(prefix: str, name: str) -> str:
     """Give what follows a prefix in a column's name, however R or a user respelled its spaces."""
-    match = re.fullmatch(r"[\s._]+".join(map(re.escape, prefix.split())) + r"[\s._:]+(.+)", name, re.IGNORECASE)
+    match = re.fullmatch(
+        r"[\s._]+".join(map(re.escape, prefix.split())) + r"[\s._:]+(.+)", name, re.IGNORECASE
+    )
     return match[1] if match else ""
 
 
@@ -108,18 +136,25 @@ def _keep_one_rank(assay: Assay, wanted: str | None) -> None:
     if assay.names is None:
         assay.names = np.array([end[2].replace("_", " ") if end else "" for end in ends], object)
     names = set(assay.features)
-    if wanted or any(name[: end.start()] in names for name, end in zip(assay.features, ends, strict=True) if end):
+    if wanted or any(
+        name[: end.start()] in names for name, end in zip(assay.features, ends, strict=True) if end
+    ):
         ranks = np.array([_RANKS[end[1]] if end else "" for end in ends])
         present = [rank for rank in dict.fromkeys(_RANKS.values()) if rank in ranks]
         rank = wanted or ("species" if "species" in present else present[-1])
         if rank not in present:
-            raise InputError(f"{assay.table.source}: no row is a {rank}. Set `rank` to one of: {listing(present, 9)}.")
+            raise InputError(
+                f"{assay.table.source}: no row is a {rank}. Set `rank` to one of: {listing(present, 9)}."
+            )
         assay.hints["rank"] = rank
         assay.drop_features(ranks != rank, f"non-{rank} row")
 
 
 def _recognise(table: Table, options: Settings, clues: Clues) -> tuple[str, Assay]:
-    names, first_cells = {key(name): name for name in table.header}, [row[0] for row in table.preamble if row]
+    names, first_cells = (
+        {key(name): name for name in table.header},
+        [row[0] for row in table.preamble if row],
+    )
     if any(cell.startswith("!Sample_") for cell in first_cells):
         return "a GEO series matrix", _geo(table, options, clues)
     if len(first_cells) == 2 and first_cells[0].strip() in ("#1.2", "#1.3"):
@@ -133,9 +168,17 @@ def _recognise(table: Table, options: Settings, clues: Clues) -> tuple[str, Assa
     for tool, kind, recognised in (
         ("featureCounts", "counts", {"geneid", "chr", "strand", "length"} <= set(names)),
         ("HTSeq", "counts", "__no_feature" in assay.features),
-        ("a count table of salmon", "counts", bool(re.search(r"(gene|transcript)_counts", Path(table.source).name))),
+        (
+            "a count table of salmon",
+            "counts",
+            bool(re.search(r"(gene|transcript)_counts", Path(table.source).name)),
+        ),
         ("a QIIME table", "composition", "otuid" in names),
-        ("relative abundances", "composition", bool({"UNMAPPED", "UNKNOWN"} & set(assay.features[:2]))),
+        (
+            "relative abundances",
+            "composition",
+            bool({"UNMAPPED", "UNKNOWN"} & set(assay.features[:2])),
+        ),
     ):
         if recognised:
             assay.hints["type"] = kind

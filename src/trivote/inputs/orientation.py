@@ -36,10 +36,14 @@ def _text_columns(table: Table) -> set[int]:
     """Find the columns of text. One with numbers and text mixed is a faulty measurement."""
     texts = Counter(column for _, column in table.strays)
     found = {
-        j for j, n in texts.items() if n >= _NEARLY_ALL * (n + np.isfinite(table.numbers[:, j]).sum())
+        j
+        for j, n in texts.items()
+        if n >= _NEARLY_ALL * (n + np.isfinite(table.numbers[:, j]).sum())
     }
     for j in table.wordy:
-        some = [cell for cell in table.text[j][:: 1 + len(table.lines) // 2000] if not is_missing(cell)]
+        some = [
+            cell for cell in table.text[j][:: 1 + len(table.lines) // 2000] if not is_missing(cell)
+        ]
         if sum(table.is_text(cell) for cell in some) >= _NEARLY_ALL * len(some):
             found.add(j)
     return found
@@ -53,7 +57,9 @@ def _is_categorical(table: Table, column: int) -> bool:
     return bool(whole and 1 < len(distinct) <= min(_MOST_CLASSES, len(cells) / 2))
 
 
-def _id_column(table: Table, options: Settings, known: Overlap | None, usual: Sequence[str]) -> int | None:
+def _id_column(
+    table: Table, options: Settings, known: Overlap | None, usual: Sequence[str]
+) -> int | None:
     """Choose the column that names the rows; None if the table has only measurements."""
     if options["id_column"]:
         if (name := find_name(options["id_column"], table.header)) is None:
@@ -66,7 +72,9 @@ def _id_column(table: Table, options: Settings, known: Overlap | None, usual: Se
         matches = {j: known(cells.tolist()) for j, cells in table.text.items()}
         if max(matches.values()):
             return max(matches, key=lambda j: (matches[j], j in table.wordy))
-    distinct = [j for j in table.text if 2 * len(set(table.text[j][:2000])) > min(len(table.lines), 2000)]
+    distinct = [
+        j for j in table.text if 2 * len(set(table.text[j][:2000])) > min(len(table.lines), 2000)
+    ]
     first = table.numbers[:, 0]
     numbering = key(table.header[0]) in words.ROW_NUMBERS and np.all(np.diff(first) == 1)
     named = [j for j in distinct if key(table.header[j]) in usual]
@@ -116,7 +124,9 @@ def _filled_rows(table: Table, ids: Array) -> Array:
 def features_in_rows(table: Table, options: Settings, clues: Clues) -> Assay:
     """Read a table that has a column for each sample."""
     at = _id_column(table, options, clues.features, words.FEATURE_IDS)
-    if at is None or (clues.samples and at not in table.wordy and clues.samples([table.header[at]])):
+    if at is None or (
+        clues.samples and at not in table.wordy and clues.samples([table.header[at]])
+    ):
         raise InputError(
             f"{table.source}: no column has the features' names. Add one, or set `id_column`."
         )
@@ -145,7 +155,12 @@ def samples_in_rows(table: Table, options: Settings, clues: Clues) -> Assay:
     at, header = _id_column(table, options, clues.samples, words.SAMPLE_IDS), table.header
     numbered = np.array([f"row {row + 1}" for row in range(len(table.lines))], object)
     ids = numbered if at is None else table.column(at)
-    known = clues.details | words.SAMPLE_DETAILS | (words.ROW_NUMBERS - {""}) | set(words.LABELS) - {"y"}
+    known = (
+        clues.details
+        | words.SAMPLE_DETAILS
+        | (words.ROW_NUMBERS - {""})
+        | set(words.LABELS) - {"y"}
+    )
     details = _text_columns(table) | {j for j, name in enumerate(header) if key(name) in known}
     columns = np.array([j for j, name in enumerate(header) if name], int)
     last = int(columns[-1]) if len(columns) else 0
@@ -159,7 +174,9 @@ def samples_in_rows(table: Table, options: Settings, clues: Clues) -> Assay:
     if 0 in _detail_rows(table, ids, columns, Clues()):
         rows = rows[1:]  # units, say
     assay = Assay(table, True, ids[rows], rows, np.array(header, object)[columns], columns)
-    assay.details = named_columns([(header[j], table.column(j)[rows]) for j in sorted(details - {at})])
+    assay.details = named_columns(
+        [(header[j], table.column(j)[rows]) for j in sorted(details - {at})]
+    )
     return assay
 
 
@@ -177,7 +194,10 @@ def _runs_down(table: Table, options: Settings, clues: Clues) -> bool:
                     "Set the layer's `orientation`."
                 )
             if across or down:
-                down_wins = (down, down / len(table.lines)) > (across, across / (len(table.header) - 1 or 1))
+                down_wins = (down, down / len(table.lines)) > (
+                    across,
+                    across / (len(table.header) - 1 or 1),
+                )
                 return down_wins == if_down
     return _labels_run_down(table, clues)
 

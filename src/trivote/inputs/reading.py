@@ -1,8 +1,6 @@
 """Assemble a study from the files that a config names."""
 
-import hashlib
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -15,20 +13,29 @@ from trivote.inputs.design import read_design, read_roles, subject_column
 from trivote.inputs.guards import warn_of_columns
 from trivote.inputs.labels import describe_outcome, outcome_column, read_outcome
 from trivote.inputs.layers import build_layer, values_by_id
-from trivote.remarks import Remarks
 from trivote.inputs.sheet import Sheet, find_name
 from trivote.inputs.vocabulary import key
-from trivote.paths import require_file, study_files
+from trivote.paths import checksums, require_file, study_files
+from trivote.remarks import Remarks
 from trivote.review import check_sizes
 from trivote.study import Layer, Study
 
-_OF_ONE_FILE = {"orientation": "auto", "decimal": "auto", "id_column": None, "sheet": None, "features": None}
+_OF_ONE_FILE = {
+    "orientation": "auto",
+    "decimal": "auto",
+    "id_column": None,
+    "sheet": None,
+    "features": None,
+}
 
 
 def _external(settings: Settings, remarks: Remarks) -> Cohort | None:
     if not (validation := settings["validation"]):
         return None
-    layers = {n: settings["layers"][n] | _OF_ONE_FILE | {"path": p} for n, p in validation["layers"].items()}
+    layers = {
+        n: settings["layers"][n] | _OF_ONE_FILE | {"path": p}
+        for n, p in validation["layers"].items()
+    }
     return read_cohort(layers, validation["samples"], settings, remarks)
 
 
@@ -64,12 +71,18 @@ def _with_external(layer: Layer, cohort: Cohort, rows: Array, remarks: Remarks) 
 
 def _describe(study: Study, remarks: Remarks) -> None:
     remarks.note(study.outcome.place, describe_outcome(study.outcome))
-    for role, setting, name in (("test", "design.test", "test set"), ("external", "validation", "external cohort")):
+    for role, setting, name in (
+        ("test", "design.test", "test set"),
+        ("external", "validation", "external cohort"),
+    ):
         if count := int(np.sum(study.roles == role)):
             remarks.note(setting, f"{counted(count, 'sample')} set aside as the {name}")
     for layer in study.layers:
         if len(lacking := study.samples[~layer.present]):
-            remarks.note(f"layer {layer.name}", f"{counted(len(lacking), 'sample')} without it: {listing(lacking, 3)}")
+            remarks.note(
+                f"layer {layer.name}",
+                f"{counted(len(lacking), 'sample')} without it: {listing(lacking, 3)}",
+            )
 
 
 def load_study(settings: Settings, remarks: Remarks) -> Study:
@@ -82,9 +95,13 @@ def load_study(settings: Settings, remarks: Remarks) -> Study:
         options["column"] = outcome_column(sheet, options, declared)
     own = [options["time"], options["event"]] if options["time"] else [options["column"]]
     if both := [name for name in own if key(name) in declared]:
-        raise InputError(f"{sheet.place(both[0])}: this is the outcome, and is also named in design. Remove it there.")
+        raise InputError(
+            f"{sheet.place(both[0])}: this is the outcome, and is also named in design. Remove it there."
+        )
     declared |= set(map(key, own))
-    design = settings["design"] | {"subject": subject_column(sheet, settings["design"]["subject"], declared, remarks)}
+    design = settings["design"] | {
+        "subject": subject_column(sheet, settings["design"]["subject"], declared, remarks)
+    }
     roles, n_own = read_roles(sheet, design["test"]), len(sheet.ids)
     if external := _external(settings, remarks):
         sheet = _joined(sheet, external.sheet, own + design["covariates"])
@@ -94,21 +111,32 @@ def load_study(settings: Settings, remarks: Remarks) -> Study:
     rows = np.flatnonzero(known)
     sheet, outcome, roles = sheet.take(rows), outcome.take(rows), roles[rows]
     if not np.any(roles == "train"):
-        raise InputError(f"{sheet.source}: design.test leaves no sample to train on. Check its values.")
+        raise InputError(
+            f"{sheet.source}: design.test leaves no sample to train on. Check its values."
+        )
     layers = []
     for name, found in cohort.positions.items():
         samples = np.append(found, -1)[np.minimum(rows, n_own)]
-        layer = build_layer(name, cohort.assays.pop(name), samples, outcome, roles == "train", remarks)
-        layers.append(_with_external(layer, external, rows[rows >= n_own] - n_own, remarks) if external else layer)
-    study = Study(sheet.ids, tuple(layers), outcome, read_design(sheet, design, roles, remarks), roles, remarks.notes, remarks.warnings)
+        layer = build_layer(
+            name, cohort.assays.pop(name), samples, outcome, roles == "train", remarks
+        )
+        layers.append(
+            _with_external(layer, external, rows[rows >= n_own] - n_own, remarks)
+            if external
+            else layer
+        )
+    study = Study(
+        sheet.ids,
+        tuple(layers),
+        outcome,
+        read_design(sheet, design, roles, remarks),
+        roles,
+        remarks.notes,
+        remarks.warnings,
+    )
     _describe(study, remarks)
     warn_of_columns(sheet, study, declared | {key(design["subject"] or "")}, remarks)
     return study
-
-
-def _checksum(path: str) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_study(settings: Settings, remarks: Remarks | None = None) -> Study:
@@ -119,4 +147,4 @@ def read_study(settings: Settings, remarks: Remarks | None = None) -> Study:
     check_confounding(study)
     for layer in study.layers:
         check_layer(study, layer, remarks)
-    return replace(study, checksums={path: _checksum(path) for path in study_files(settings)})
+    return replace(study, checksums=checksums(study_files(settings)))

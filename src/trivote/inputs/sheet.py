@@ -59,17 +59,24 @@ class Sheet:
     def overlap(self, samples: Sequence[str]) -> int:
         """Count how many of these names the best-matching column has."""
         lists = [cells.tolist() for cells in [self.ids, *self.columns.values()]]
-        return max(overlap(samples, names) for names in lists + [list(self.columns)] * self._is_wide())
+        return max(
+            overlap(samples, names) for names in lists + [list(self.columns)] * self._is_wide()
+        )
 
     def _is_wide(self) -> bool:
         return not len(self.ids) and len(self.columns) > max(5, *map(len, self.columns.values()))
 
     def _turned(self, samples: Sequence[str]) -> Self:
         """Read a sheet that has a column for each sample."""
-        ids, rows = np.array(list(self.columns), object), np.column_stack(list(self.columns.values()))
+        ids, rows = (
+            np.array(list(self.columns), object),
+            np.column_stack(list(self.columns.values())),
+        )
         if overlap(samples, ids[:1].tolist()) and len(rows) == 1:
             return replace(self, columns={"sample": ids, "label": rows[0]})
-        return replace(self, columns=named_columns([("sample", ids[1:]), *((r[0], r[1:]) for r in rows)]))
+        return replace(
+            self, columns=named_columns([("sample", ids[1:]), *((r[0], r[1:]) for r in rows)])
+        )
 
     def keyed_by(self, samples: Sequence[str], setting: str | None) -> Self:
         """Take as IDs the column that is set, or else the one that best matches `samples`."""
@@ -82,11 +89,17 @@ class Sheet:
                     "samples. Use the CLS file that belongs to the matrix."
                 )
             return replace(self, ids=np.array(samples, object))
-        if self._is_wide() and overlap(samples, list(self.columns)) >= max(3, self.overlap(samples)):
+        if self._is_wide() and overlap(samples, list(self.columns)) >= max(
+            3, self.overlap(samples)
+        ):
             return self._turned(samples).keyed_by(samples, "sample")
-        name = self.name_of(setting, "sample_column") if setting else max(
-            self.columns,
-            key=lambda n: (overlap(samples, self.columns[n].tolist()), key(n) in SAMPLE_IDS),
+        name = (
+            self.name_of(setting, "sample_column")
+            if setting
+            else max(
+                self.columns,
+                key=lambda n: (overlap(samples, self.columns[n].tolist()), key(n) in SAMPLE_IDS),
+            )
         )
         columns, ids = dict(self.columns), self.columns[name]
         if name in samples:  # the sheet has no header, so its first row was taken for one
@@ -111,13 +124,19 @@ def named_columns(pairs: Sequence[tuple[str, Array]]) -> dict[str, Array]:
 def table_sheet(table: Table) -> Sheet:
     """Make a sheet of a table of text. Which column has the IDs is settled against the matrix."""
     rows = [not cell.startswith("#q2:") for cell in table.text[0]]  # QIIME 2's row of types
-    pairs = [(name, table.text[j][rows]) for j, name in enumerate(table.header) if any(table.text[j])]
+    pairs = [
+        (name, table.text[j][rows]) for j, name in enumerate(table.header) if any(table.text[j])
+    ]
     legend = " ".join(row[0] for row in table.preamble if row and row[0].startswith("#BINARY:"))
     if meanings := dict(re.findall(r"([+-]?\d+)=([^;]+)", legend)):  # SIAMCAT's label file
-        pairs = [(name, np.array([meanings.get(c, c) for c in cells], object)) for name, cells in pairs]
+        pairs = [
+            (name, np.array([meanings.get(c, c) for c in cells], object)) for name, cells in pairs
+        ]
     if not pairs:
         raise InputError(f"{table.source}: the file has no rows of data. Export it again.")
-    return Sheet(table.source, named_columns(pairs), np.empty(0, object), semicolons=table.semicolons)
+    return Sheet(
+        table.source, named_columns(pairs), np.empty(0, object), semicolons=table.semicolons
+    )
 
 
 def read_sheet(path: str) -> Sheet:

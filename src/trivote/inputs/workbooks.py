@@ -24,8 +24,10 @@ def worksheets(path: str) -> dict[str, Rows]:
         if not path.lower().endswith(".xls"):
             with zipfile.ZipFile(path) as archive:
                 check_size(path, 0, _MEMORY_PER_BYTE * sum(p.file_size for p in archive.infolist()))
-        book = CalamineWorkbook.from_path(path, load_merged_cells=False)
-        sheets = {n: book.get_sheet_by_name(n).to_python(skip_empty_area=False) for n in book.sheet_names}
+        book = CalamineWorkbook.from_path(path)
+        sheets = {
+            n: book.get_sheet_by_name(n).to_python(skip_empty_area=False) for n in book.sheet_names
+        }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path}: this is no workbook, or a damaged one ({error}). Save it again, or "
@@ -55,10 +57,14 @@ def read_workbook(path: str, decimal: str, as_text: bool, wanted: str | None) ->
         raise InputError(f"{path}: there is no worksheet '{wanted}'. {suggestion(wanted, sheets)}")
 
     def merit(name: str) -> tuple[bool, int]:
-        return as_text and any(w in name.casefold() for w in _ABOUT_SAMPLES), sum(map(len, sheets[name]))
+        return as_text and any(w in name.casefold() for w in _ABOUT_SAMPLES), sum(
+            map(len, sheets[name])
+        )
 
     name = wanted or max(sheets, key=merit)
     source = f"{path}, worksheet '{name}'" if len(sheets) > 1 else path
     table = rows_table(source, sheets.pop(name), decimal, as_text)
-    table.companions = [[list(map(spelled, row)) for row in rows] for rows in sheets.values() if len(rows[0]) < 100]
+    table.companions = [
+        [list(map(spelled, row)) for row in rows] for rows in sheets.values() if len(rows[0]) < 100
+    ]
     return table

@@ -19,6 +19,7 @@ from trivote.kernels.splits import (
 )
 
 LEAF = -1
+LEAST_TO_SPLIT_NUMBERS = 6  # samples in a node; any feature would split fewer well
 _LEVELS = 1 << (16 - COUNT_BITS)  # outcome codes that fit a 32-bit key
 _NARROW_LEVELS = 1 << (8 - COUNT_BITS)  # and a 16-bit key, which sorts twice as fast
 _PERFECT = 1 - 1e-6
@@ -114,6 +115,7 @@ def grow_trees(
         codes, n_targets = np.round((outcome - outcome.min()) / span * (_LEVELS - 1)), 1
     else:
         codes, n_targets = outcome, 1 if outcome.max() < 2 else int(outcome.max()) + 1
+    least = LEAST_TO_SPLIT_NUMBERS if outcome.dtype.kind == "f" else 2
     narrow = ranks.dtype == np.uint8 and codes.max() < _NARROW_LEVELS
     n_features, n_samples = ranks.shape
     # A sample drawn more often than a key can count takes several rows.
@@ -133,7 +135,8 @@ def grow_trees(
         *(np.empty(capacity, np.int32) for _ in range(3)),
         np.empty(capacity),
     )
-    _grow(ranks, codes.astype(np.uint32), bags, depth, n_candidates, new_state(rng), scratch, trees)
+    codes, state = codes.astype(np.uint32), new_state(rng)
+    _grow(ranks, codes, bags, depth, least, n_candidates, state, scratch, trees)
     return Trees(trees.roots, *(field[: trees.roots[-1]] for field in trees[1:]))
 
 
@@ -220,6 +223,7 @@ def _grow(
     codes: Array,
     bags: Array,
     depth: int,
+    least: int,
     n_candidates: int,
     state: Array,
     scratch: _Scratch,
@@ -245,7 +249,7 @@ def _grow(
         while node < n_nodes:
             first, end, level = spans[node, 0], spans[node, 1], spans[node, 2]
             feature, threshold, gain = LEAF, 0, 0.0
-            if level < depth:
+            if level < depth and end - first >= least:
                 feature, threshold, gain = _best_split(
                     ranks, samples[first:end], payloads[first:end], n_candidates, state, scratch
                 )

@@ -36,7 +36,9 @@ def _folds(study: Study, fits: Sequence[Fit]) -> dict[tuple[str, str], list[_Fol
     folds = defaultdict(list)
     for fit in sorted(fits, key=lambda f: (order[f.split.kind], f.split.repeat, f.split.fold)):
         rows = fit.split.test
-        names = study.roles[rows] if fit.split.kind == "main" else np.full(len(rows), fit.split.kind)
+        names = (
+            study.roles[rows] if fit.split.kind == "main" else np.full(len(rows), fit.split.kind)
+        )
         for name in sorted(set(names.tolist()), reverse=True):
             for model, predictions in fit.predictions.items():
                 if (own := (names == name) & np.isfinite(predictions[:, 0])).any():
@@ -124,7 +126,9 @@ def observed_columns(outcome: Outcome) -> dict[str, Array]:
     """Lay out an outcome as it was read."""
     if outcome.classes:
         return {"observed": np.array(outcome.classes, object)[outcome.values]}
-    return {"observed": outcome.values} | ({} if outcome.events is None else {"event": outcome.groups})
+    return {"observed": outcome.values} | (
+        {} if outcome.events is None else {"event": outcome.groups}
+    )
 
 
 def prediction_table(study: Study, fits: Sequence[Fit]) -> pd.DataFrame:

@@ -71,10 +71,14 @@ class _Trainer:
 
     def assayed(self, positions: Array) -> Array:
         """Tell which of the study's samples have any layer of these features."""
-        layers = np.unique(self.training.layers_of(positions)).tolist() or range(len(self.study.layers))
+        layers = np.unique(self.training.layers_of(positions)).tolist() or range(
+            len(self.study.layers)
+        )
         return np.asarray(np.any([self.study.layers[i].present for i in layers], axis=0))
 
-    def fit(self, train: Array, test: Array, assayed: Array | None = None) -> tuple[Predictor, Array]:
+    def fit(
+        self, train: Array, test: Array, assayed: Array | None = None
+    ) -> tuple[Predictor, Array]:
         """Learn from the training rows that were assayed, and predict all held-out rows."""
         training = self.training
         outcome, design = training.outcome, training.design
@@ -103,19 +107,28 @@ def fit_panel(
     study: Study, training: TrainingSet, tallies: Sequence[Ballots], settings: Settings
 ) -> Fit:
     """Choose and fit the panel. The held-out rows are read only to be predicted."""
-    panels, trainer = choose_panels(study, training, tallies, settings), _Trainer(study, training, settings)
+    panels, trainer = (
+        choose_panels(study, training, tallies, settings),
+        _Trainer(study, training, settings),
+    )
     panel, test = panels.pop(PANEL), training.split.test
     positions, weights = np.sort(panel.positions), None
     if settings["panel"]["frequency_weights"]:
         frequency = np.concatenate([ballots.frequency() for ballots in tallies])[positions]
         weights = np.maximum(frequency, 1 / len(tallies[0].ranked))
     with threadpool_limits(1):
-        predictor, predicted = trainer.fit(*trainer.inputs(positions, weights), trainer.assayed(positions))
+        predictor, predicted = trainer.fit(
+            *trainer.inputs(positions, weights), trainer.assayed(positions)
+        )
         predictions = {PANEL: predicted} | trainer.baselines(positions) if len(test) else {}
         for name, other in panels.items() if len(test) else ():
             assayed = trainer.assayed(other.positions)
             predictions[name] = trainer.fit(*trainer.inputs(other.positions), assayed)[1]
             if name.startswith("layer:"):
                 predictions[name][~assayed[test]] = np.nan
-    chosen = {name: training.identify(each.positions) for name, each in ({PANEL: panel} | panels).items()}
-    return Fit(training.split, panel, training.narrowed(positions, weights), predictor, predictions, chosen)
+    chosen = {
+        name: training.identify(each.positions) for name, each in ({PANEL: panel} | panels).items()
+    }
+    return Fit(
+        training.split, panel, training.narrowed(positions, weights), predictor, predictions, chosen
+    )

@@ -6,7 +6,7 @@ from trivote.arrays import Array, ratio
 from trivote.outcome import CLASSES, CONTINUOUS, SURVIVAL, Outcome, mid_ranks
 
 
-def _by_score(truth: Array, scores: Array, weights: Array) -> tuple[Array, Array]:
+def weight_by_score(truth: Array, scores: Array, weights: Array) -> tuple[Array, Array]:
     """Total the positives' and the negatives' weight at each distinct score, highest first."""
     order = np.argsort(-scores, kind="stable")
     starts = np.flatnonzero(np.diff(scores[order], prepend=np.inf))
@@ -17,14 +17,14 @@ def _by_score(truth: Array, scores: Array, weights: Array) -> tuple[Array, Array
 
 
 def _auc(truth: Array, scores: Array, weights: Array) -> Array:
-    positives, negatives = _by_score(truth, scores, weights)
+    positives, negatives = weight_by_score(truth, scores, weights)
     above = np.cumsum(positives, axis=1) - positives / 2
     area: Array = (above * negatives).sum(axis=1) / positives.sum(axis=1) / negatives.sum(axis=1)
     return area
 
 
 def _average_precision(truth: Array, scores: Array, weights: Array) -> Array:
-    positives, negatives = _by_score(truth, scores, weights)
+    positives, negatives = weight_by_score(truth, scores, weights)
     precision = np.cumsum(positives, axis=1) / np.cumsum(positives + negatives, axis=1)
     mean: Array = (precision * positives).sum(axis=1) / positives.sum(axis=1)
     return mean
@@ -87,7 +87,9 @@ def survival_metrics(outcome: Outcome, risks: Array, weights: Array) -> dict[str
     if not comparable.any():
         return {}
     concordant = comparable * (1 + np.sign(risks - risks.T)) / 2
-    right, all_pairs = ((weights @ pairs * weights).sum(axis=1) for pairs in (concordant, comparable))
+    right, all_pairs = (
+        (weights @ pairs * weights).sum(axis=1) for pairs in (concordant, comparable)
+    )
     return {"c_index": right / all_pairs}
 
 
@@ -100,6 +102,8 @@ def stability(panels: list[set[tuple[int, int]]], n_features: int) -> float | No
     mean_share = np.mean([len(panel) for panel in panels] or [0]) / n_features
     if len(panels) < 2 or not 0 < mean_share < 1:
         return None
-    shares = np.array([np.mean([f in panel for panel in panels]) for f in sorted(set.union(*panels))])
+    shares = np.array(
+        [np.mean([f in panel for panel in panels]) for f in sorted(set.union(*panels))]
+    )
     variance = np.sum(shares * (1 - shares)) * len(panels) / (len(panels) - 1) / n_features
     return float(1 - variance / (mean_share * (1 - mean_share)))

@@ -62,7 +62,9 @@ class Chooser:
         panel = self._voted(tallies) if method == TRIVOTE else self._ranked(method)
         if method == TRIVOTE and (least := self.settings["panel"]["min_frequency"]):
             frequent = np.concatenate([t.frequency() for t in tallies])[panel.positions] >= least
-            return replace(panel, positions=np.append(forced, panel.positions[frequent][: self.room]))
+            return replace(
+                panel, positions=np.append(forced, panel.positions[frequent][: self.room])
+            )
         ranking = panel.positions[: self.room]
         if size == "elimination" and len(ranking):
             return replace(self._eliminated(ranking), curve=panel.curve, scores=panel.scores)
@@ -89,12 +91,16 @@ class Chooser:
 
         layers, n_resamples = self.limits.layers, len(tallies[0].ranked)
         overall = [allowed(tallies[i].panel_order(most), i) for i in layers]
-        own = [[allowed(tallies[i].ranked[b, :most], i) for i in layers] for b in range(n_resamples)]
+        own = [
+            [allowed(tallies[i].ranked[b, :most], i) for i in layers] for b in range(n_resamples)
+        ]
         used = np.sort(np.concatenate(overall))
         values = training.features(self.study, used)
 
         def picking_order(lists: Sequence[Array], counts: Array) -> tuple[Array, Array]:
-            order = _merged(values, [np.searchsorted(used, each) for each in lists], outcome, counts)
+            order = _merged(
+                values, [np.searchsorted(used, each) for each in lists], outcome, counts
+            )
             if len(outcome.classes) <= 2:
                 return used[order], order[:0]
             owners = owning_classes(values[:, order], outcome, counts)

@@ -29,7 +29,9 @@ class Panel:
 
     def owner_names(self, classes: tuple[str, ...]) -> list[str]:
         """Name the class that picked each feature; empty where none did."""
-        return [classes[self.owners[p]] if p in self.owners else "" for p in self.positions.tolist()]
+        return [
+            classes[self.owners[p]] if p in self.owners else "" for p in self.positions.tolist()
+        ]
 
 
 @dataclass(frozen=True)

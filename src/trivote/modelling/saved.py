@@ -53,7 +53,9 @@ def _layer_document(layer: Layer, transform: Transform) -> dict[str, Any]:
         "recipe": asdict(transform.recipe),
         "features": features,
         "references": references,
-        "repeats": {name: layer.repeats[name] for name in features + references if name in layer.repeats},
+        "repeats": {
+            name: layer.repeats[name] for name in features + references if name in layer.repeats
+        },
         **{name: getattr(transform, name).tolist() for name in _SINGLE + _DOUBLE},
     }
 
@@ -74,7 +76,8 @@ def model_document(study: Study, fit: Fit) -> dict[str, Any]:
         },
         "terms": [term._asdict() for term in study.design.terms],
         "layers": [layer for layer in layers if layer["features"]] or layers[:1],
-        "predictor": {"kind": kind} | {k: np.asarray(v).tolist() for k, v in vars(fit.predictor).items()},
+        "predictor": {"kind": kind}
+        | {k: np.asarray(v).tolist() for k, v in vars(fit.predictor).items()},
     }
 
 
@@ -89,7 +92,10 @@ def _read_layer(document: dict[str, Any], n_terms: int) -> SavedLayer:
     panel, references = document["features"], document["references"]
     place = {name: index for index, name in enumerate(dict.fromkeys(panel + references))}
     arrays = {name: _numbers(document[name], np.float32) for name in _SINGLE}
-    arrays = {k: v.reshape((len(panel), n_terms) if k == "slopes" else len(panel)) for k, v in arrays.items()}
+    arrays = {
+        k: v.reshape((len(panel), n_terms) if k == "slopes" else len(panel))
+        for k, v in arrays.items()
+    }
     if (arrays["scale"] <= 0).any():
         raise ValueError("a scale is not positive")
     transform = Transform(

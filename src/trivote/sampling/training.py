@@ -71,12 +71,18 @@ class TrainingSet:
         for index, transform in enumerate(self.transforms):
             part = transform.keep(positions[layers == index] - self.starts[index])
             if weights is not None:
-                part = replace(part, scale=(part.scale / weights[layers == index]).astype(np.float32))
+                part = replace(
+                    part, scale=(part.scale / weights[layers == index]).astype(np.float32)
+                )
             narrowed.append(part)
         return narrowed
 
     def features(
-        self, study: Study, positions: Array, rows: Array | None = None, weights: Array | None = None
+        self,
+        study: Study,
+        positions: Array,
+        rows: Array | None = None,
+        weights: Array | None = None,
     ) -> Array:
         """Preprocess some features, in the order given, for `rows` or the training rows."""
         rows = self.split.train if rows is None else rows

@@ -44,7 +44,11 @@ class Matrix:
         """Unscaled and never negative: proportions for log-ratios, else raised as far as needed."""
         values: Array = self.scaled * self.units
         values += np.concatenate([transform.centre for transform in self._transforms])
-        if all(transform.recipe.normalize == "clr" for transform in self._transforms if len(transform.columns)):
+        if all(
+            transform.recipe.normalize == "clr"
+            for transform in self._transforms
+            if len(transform.columns)
+        ):
             np.exp2(values, out=values)
             values /= values.sum(axis=1, keepdims=True)
         values -= np.minimum(values.min(axis=0), 0)

@@ -13,7 +13,9 @@ _ROUNDS, _DEPTH, _RATE = 100, 3, 0.1
 _CANDIDATES = 5  # times sqrt(p): all features would cost a hundred forests
 
 
-def _boost(ranks: Array, target: Array, bags: Array, logistic: bool, rng: np.random.Generator) -> Array:
+def _boost(
+    ranks: Array, target: Array, bags: Array, logistic: bool, rng: np.random.Generator
+) -> Array:
     mean = np.average(target, weights=bags.sum(axis=0))
     importance, n_candidates = np.zeros(len(ranks)), _CANDIDATES * isqrt(len(ranks))
     if logistic and not 0 < mean < 1:

@@ -10,4 +10,7 @@ NEEDS_CLASSES = True
 
 def build(problem: Problem, rng: np.random.Generator) -> Scorer:
     """Score each class against the rest."""
-    return by_class(problem, lambda s: np.abs(s.gap) / np.sqrt(s.variance / s.size + s.rest_variance / s.rest_size))
+    return by_class(
+        problem,
+        lambda s: np.abs(s.gap) / np.sqrt(s.variance / s.size + s.rest_variance / s.rest_size),
+    )

@@ -40,7 +40,9 @@ class Run:
         power = np.clip(_SAMPLES_AT_PAR / max(n_samples - 2, 1), *_POWERS)
         ordered = -np.sort(-strength)
         leading = np.array([ordered[:count].sum() for count in _LEADERS])
-        return cls(features, ballots.n_features, brief, (strength[features] + 1e-9) ** power, leading)
+        return cls(
+            features, ballots.n_features, brief, (strength[features] + 1e-9) ** power, leading
+        )
 
     def steps(self, grid: int) -> Array:
         """Round frequencies down to `grid` steps, or the null could be too light between its own."""
@@ -75,7 +77,9 @@ def q_values(reals: Sequence[Run], nulls: Sequence[Sequence[Run]]) -> Array:
 
     A cut-off allows every layer the same number of false markers, so none drowns another.
     """
-    expected = np.concatenate([expected_by_chance(*pair) for pair in zip(reals, nulls, strict=True)])
+    expected = np.concatenate(
+        [expected_by_chance(*pair) for pair in zip(reals, nulls, strict=True)]
+    )
     cuts, which, counts = np.unique(expected, return_inverse=True, return_counts=True)
     rates = len(reals) * cuts / np.cumsum(counts)
     return np.asarray(np.minimum(1, np.minimum.accumulate(rates[::-1])[::-1])[which])

@@ -42,7 +42,9 @@ class Election:
         self.matrix = Matrix(values, training.narrowed(positions))
 
     @classmethod
-    def of_layer(cls, study: Study, training: TrainingSet, index: int, options: Settings) -> "Election":
+    def of_layer(
+        cls, study: Study, training: TrainingSet, index: int, options: Settings
+    ) -> "Election":
         """Set up the vote among all that one layer kept."""
         return cls(study, training, np.arange(*training.starts[index : index + 2]), options)
 

@@ -1,0 +1,19 @@
+rule enrich:
+    """Test the markers against gene sets and known markers."""
+    input:
+        findings=rules.tabulate.output.findings,
+        gene_sets=paths.enrichment_files(SETTINGS),
+    output:
+        **{name: RESULTS / f"{name}.tsv" for name in ("enrichment", "known_markers") if WANTED[name]},
+        tables=WORK / "enrichment.joblib",
+    log:
+        LOGS / "enrich.log",
+    conda:
+        "../envs/trivote.yaml"
+    resources:
+        mem_mb=wiring.growing(PLAN.memory_mb),
+        runtime=wiring.growing(PLAN.job_minutes),
+    params:
+        settings=wiring.needs(SETTINGS, "enrichment"),
+    script:
+        "../scripts/enrich.py"

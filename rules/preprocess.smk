@@ -1,0 +1,63 @@
+wildcard_constraints:
+    part=r"main|times|folds-\d+-of-\d+",
+    numbers=r"\d+-\d+",
+
+
+rule read_study:
+    """Read and check the matrices and the sample sheet."""
+    input:
+        paths.study_files(SETTINGS),
+    output:
+        study=WORK / "study.joblib",
+    log:
+        LOGS / "read_study.log",
+    conda:
+        "../envs/trivote.yaml"
+    resources:
+        mem_mb=wiring.growing(PLAN.memory_mb),
+        runtime=wiring.growing(PLAN.job_minutes),
+    params:
+        settings=wiring.needs(SETTINGS, "reading"),
+    script:
+        "../scripts/read_study.py"
+
+
+rule check_settings:
+    """Hold the settings against the study, before any scoring."""
+    input:
+        study=rules.read_study.output.study,
+        gene_sets=paths.enrichment_files(SETTINGS),
+    output:
+        remarks=WORK / "remarks.joblib",
+    log:
+        LOGS / "check_settings.log",
+    conda:
+        "../envs/trivote.yaml"
+    resources:
+        mem_mb=wiring.growing(PLAN.memory_mb),
+        runtime=wiring.growing(PLAN.job_minutes),
+    params:
+        settings=wiring.needs(SETTINGS, "all"),
+    script:
+        "../scripts/check_settings.py"
+
+
+rule preprocess:
+    """Make a part's training sets, and fit the preprocessing on each."""
+    input:
+        study=rules.read_study.output.study,
+        # The check comes first, but a changed setting that it reads need not redo this rule.
+        checked=ancient(rules.check_settings.output.remarks),
+    output:
+        trainings=WORK / "trainings" / "{part}.joblib",
+    log:
+        LOGS / "preprocess_{part}.log",
+    conda:
+        "../envs/trivote.yaml"
+    resources:
+        mem_mb=wiring.growing(PLAN.memory_mb),
+        runtime=wiring.growing(PLAN.job_minutes),
+    params:
+        settings=lambda wildcards: wiring.needs(SETTINGS, "folds" if "folds" in wildcards.part else "main"),
+    script:
+        "../scripts/preprocess.py"

@@ -1,0 +1,22 @@
+rule report:
+    """Draw the figures and write the page."""
+    input:
+        findings=rules.tabulate.output.findings,
+        enrichment=rules.enrich.output.tables if paths.enrichment_files(SETTINGS) else [],
+    output:
+        page=RESULTS / "report.html",
+        provenance=RESULTS / "provenance.json",
+        figures=report(directory(RESULTS / "figures"), patterns=["{figure}.png"], caption="caption.rst", category="Figures", labels={"figure": "{figure}"}),
+    log:
+        LOGS / "report.log",
+    conda:
+        "../envs/trivote.yaml"
+    threads: 4
+    resources:
+        mem_mb=wiring.growing(PLAN.memory_mb),
+        runtime=wiring.growing(PLAN.job_minutes),
+    params:
+        settings=wiring.needs(SETTINGS, "all"),
+        captions=wiring.captions(),
+    script:
+        "../scripts/report.py"

@@ -1,0 +1,18 @@
+rule score:
+    """Score one batch of resamples of a part's training sets."""
+    input:
+        study=rules.read_study.output.study,
+        trainings=rules.preprocess.output.trainings,
+    output:
+        ballots=WORK / "ballots" / "{part}" / "{numbers}.joblib",
+    log:
+        LOGS / "score_{part}_{numbers}.log",
+    conda:
+        "../envs/trivote.yaml"
+    resources:
+        mem_mb=wiring.growing(PLAN.memory_mb),
+        runtime=wiring.growing(PLAN.job_minutes),
+    params:
+        settings=wiring.needs(SETTINGS, "scoring"),
+    script:
+        "../scripts/score.py"

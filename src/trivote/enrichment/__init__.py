@@ -1,0 +1,1 @@
+"""Test the markers against gene sets, offline."""

@@ -1,0 +1,1 @@
+"""The figures and the page, made from a run's findings alone."""

@@ -1,0 +1,1 @@
+"""From what the stages left behind to the tables that users read."""

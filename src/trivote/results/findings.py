@@ -1,0 +1,17 @@
+"""Everything that the report shows: the result tables, the summary, and the figures' data."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+
+@dataclass
+class Findings:
+    """`tables` and `views` are keyed by the names of their files."""
+
+    summary: dict[str, Any]
+    tables: dict[str, pd.DataFrame]
+    views: dict[str, pd.DataFrame] = field(default_factory=dict)
+    model: dict[str, Any] = field(default_factory=dict)
+    checksums: dict[str, str] = field(default_factory=dict)
