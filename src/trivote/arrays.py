@@ -1,14 +1,23 @@
 """The array type, and small array idioms. Matrices have samples in rows unless they say otherwise."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 Array = NDArray[Any]
 
 _BLOCK_CELLS = 1 << 20
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep BLAS to one thread: on more it sums in another order, and results would differ."""
+    with threadpool_limits(1):
+        yield
 
 
 def column_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:

@@ -25,7 +25,9 @@ def guess_shape(path: str) -> Shape:
             if file.suffix.lower() not in _TEXT:
                 samples = round(min(500, max(30, sqrt(size / 3) / 8)))
                 return samples, max(1, size // 3 // samples)
-            start = (gzip.GzipFile(fileobj=raw) if file.suffix.lower() == ".gz" else raw).read(_GLIMPSE_BYTES)
+            start = (gzip.GzipFile(fileobj=raw) if file.suffix.lower() == ".gz" else raw).read(
+                _GLIMPSE_BYTES
+            )
             scale = size / max(raw.tell(), 1)
     except (OSError, EOFError, zlib.error):  # reading it for real will say what is wrong
         return 30, 1000

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import resource
 import shutil
 import sys
 import traceback
@@ -81,6 +82,11 @@ def _staging_folder(log: Path) -> Path:
     return folder
 
 
+def _peak_mb() -> int:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak >> (20 if sys.platform == "darwin" else 10)
+
+
 def _explain(error: Exception, log: Path) -> str:
     if isinstance(error, InputError):
         return str(error)
@@ -106,7 +112,10 @@ def current_job() -> Iterator[Job]:
             TemporaryDirectory(dir=_staging_folder(log)) as staging,
         ):
             yield (job := Job(snakemake, Path(staging)))
-            print(f"{snakemake.rule} took {perf_counter() - start:.1f} s", flush=True)
+            print(
+                f"{snakemake.rule} took {perf_counter() - start:.1f} s and {_peak_mb()} MB",
+                flush=True,
+            )
             job.publish()
     except Exception as error:
         message = "".join(f"{ERROR_MARK}{line}\n" for line in _explain(error, log).splitlines())

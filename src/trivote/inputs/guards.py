@@ -63,12 +63,14 @@ def warn_of_copies(study: Study, layer: Layer, transform: Transform, remarks: Re
         study.design.subjects[rows],
         [],
     )
-    values /= np.maximum(np.linalg.norm(values, axis=1, keepdims=True), 1e-30)
+    lengths, typical = np.einsum("ij,ij->i", values, values), None
     for start in range(0, len(rows), 500):
-        distances = 1 - values[start : start + 500] @ values.T
-        usual = np.partition(distances, _OTHERS, axis=1)[:, _OTHERS, None]
-        near = distances <= np.clip(_NEARER_THAN_OTHERS * usual, 1e-4, _NEAR)
-        near &= subjects[start : start + 500, None] != subjects
+        block = slice(start, start + 500)
+        distances = lengths[block, None] + lengths - 2 * values[block] @ values.T  # squared
+        typical = typical or np.median(distances)
+        others = np.partition(distances, _OTHERS, axis=1)[:, _OTHERS, None]
+        near = distances <= np.clip(_NEARER_THAN_OTHERS * others, 1e-4 * typical, _NEAR * typical)
+        near &= subjects[block, None] != subjects
         pairs += [(start + a, b) for a, b in np.argwhere(near) if start + a < b]
     if pairs:
         names = (f"{study.samples[rows[a]]} and {study.samples[rows[b]]}" for a, b in pairs)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from trivote.arrays import Array, column_blocks, ratio
+from trivote.arrays import Array, column_blocks, one_thread, ratio
 from trivote.config import Settings, methods
 from trivote.modelling.classifiers import fit_predictor
 from trivote.modelling.curve import CLOSE_ENOUGH
@@ -20,6 +19,7 @@ from trivote.selection.ballots import Ballots
 from trivote.study import Study
 
 
+@one_thread()
 def choose_panels(
     study: Study, training: TrainingSet, tallies: Sequence[Ballots], settings: Settings
 ) -> dict[str, Panel]:
@@ -27,8 +27,7 @@ def choose_panels(
 
     def choose(method: str, layers: Sequence[int]) -> Panel:
         limits = find_limits(study, training, layers, settings["panel"])
-        with threadpool_limits(1):  # BLAS sums in another order on more threads
-            return Chooser(study, training, limits, settings).choose(method, tallies)
+        return Chooser(study, training, limits, settings).choose(method, tallies)
 
     main, usable = methods(settings)[0], panel_layers(study, settings)
     panels = {PANEL: choose(main, usable)}
@@ -103,6 +102,7 @@ class _Trainer:
         return {name: self.fit(*pair)[1] for name, pair in inputs.items()}
 
 
+@one_thread()
 def fit_panel(
     study: Study, training: TrainingSet, tallies: Sequence[Ballots], settings: Settings
 ) -> Fit:
@@ -116,16 +116,15 @@ def fit_panel(
     if settings["panel"]["frequency_weights"]:
         frequency = np.concatenate([ballots.frequency() for ballots in tallies])[positions]
         weights = np.maximum(frequency, 1 / len(tallies[0].ranked))
-    with threadpool_limits(1):
-        predictor, predicted = trainer.fit(
-            *trainer.inputs(positions, weights), trainer.assayed(positions)
-        )
-        predictions = {PANEL: predicted} | trainer.baselines(positions) if len(test) else {}
-        for name, other in panels.items() if len(test) else ():
-            assayed = trainer.assayed(other.positions)
-            predictions[name] = trainer.fit(*trainer.inputs(other.positions), assayed)[1]
-            if name.startswith("layer:"):
-                predictions[name][~assayed[test]] = np.nan
+    predictor, predicted = trainer.fit(
+        *trainer.inputs(positions, weights), trainer.assayed(positions)
+    )
+    predictions = {PANEL: predicted} | trainer.baselines(positions) if len(test) else {}
+    for name, other in panels.items() if len(test) else ():
+        assayed = trainer.assayed(other.positions)
+        predictions[name] = trainer.fit(*trainer.inputs(other.positions), assayed)[1]
+        if name.startswith("layer:"):
+            predictions[name][~assayed[test]] = np.nan
     chosen = {
         name: training.identify(each.positions) for name, each in ({PANEL: panel} | panels).items()
     }

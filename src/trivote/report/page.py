@@ -119,7 +119,6 @@ def write_report(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
     )
     html = environment.get_template("page.html").render(
         summary=findings.summary,

@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
+from trivote.arrays import one_thread
 from trivote.config import TRIVOTE, Settings
 from trivote.modelling.evaluation import headline_performance, performance_table, prediction_table
 from trivote.modelling.metrics import stability
@@ -146,41 +146,36 @@ def _views(
     return found
 
 
+@one_thread()
 def assemble(study: Study, stages: Stages, remarks: Remarks, settings: Settings) -> Findings:
     """Turn the stages' records into the result tables and the summary."""
     training, options, main = stages.training, settings["selection"], stages.fits[0]
     tallies = stages.tallies if options["method"] == TRIVOTE else []
-    with threadpool_limits(1):  # BLAS sums in another order on more threads
-        elections = [
-            Election.of_layer(study, training, i, options) for i in range(len(study.layers))
-        ]
-        reals = [
-            election.run(REAL, ballots)
-            for election, ballots in zip(elections, tallies, strict=False)
-        ]
-        markers = (
-            call_markers(reals, stages.permutations, options)
-            if reals
-            else no_markers(training.starts[-1])
+    elections = [Election.of_layer(study, training, i, options) for i in range(len(study.layers))]
+    reals = [
+        election.run(REAL, ballots) for election, ballots in zip(elections, tallies, strict=False)
+    ]
+    markers = (
+        call_markers(reals, stages.permutations, options)
+        if reals
+        else no_markers(training.starts[-1])
+    )
+    features = feature_table(study, training, elections, tallies, markers, main)
+    del elections
+    tables = {
+        "features": features,
+        "markers": features[features.marker],
+        "panel": panel_table(features, main, study.outcome.classes, study.outcome.positive),
+        "performance": performance_table(study, stages.fits, settings["seed"]),
+        "predictions": prediction_table(study, stages.fits),
+    }
+    if settings["design"]["time"]:
+        tables["time_points"] = time_point_table(study, stages.time_trainings, stages.time_tallies)
+    if settings["panel"]["frequency_weights"]:
+        tables["distances"] = views.weighted_distances(
+            study, training, markers.frequency, options["distance"]
         )
-        features = feature_table(study, training, elections, tallies, markers, main)
-        del elections
-        tables = {
-            "features": features,
-            "markers": features[features.marker],
-            "panel": panel_table(features, main, study.outcome.classes, study.outcome.positive),
-            "performance": performance_table(study, stages.fits, settings["seed"]),
-            "predictions": prediction_table(study, stages.fits),
-        }
-        if settings["design"]["time"]:
-            tables["time_points"] = time_point_table(
-                study, stages.time_trainings, stages.time_tallies
-            )
-        if settings["panel"]["frequency_weights"]:
-            tables["distances"] = views.weighted_distances(
-                study, training, markers.frequency, options["distance"]
-            )
-        shown = _views(study, stages, markers, tables, settings)
+    shown = _views(study, stages, markers, tables, settings)
     summary = _about_study(study, training) | _about_result(study, stages, markers)
     summary["verdict"] = verdict(summary, tables["performance"], settings)
     summary["warnings"] = (

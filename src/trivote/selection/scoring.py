@@ -3,9 +3,8 @@
 from functools import cached_property
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from trivote.arrays import Array, group_members
+from trivote.arrays import Array, group_members, one_thread
 from trivote.config import Settings
 from trivote.sampling.sampler import Sampler
 from trivote.sampling.strata import standardised
@@ -73,20 +72,19 @@ class Election:
         # Set from the real labels and kept in the null, or the null would be too light.
         top_n, ballots = choose_top_n(options["top_n"], self.p_values), []
         resamples = self.training.resamples(labelling, numbers, options)
-        with threadpool_limits(1):  # BLAS sums in another order on more threads
-            scorers = [
-                build_scorer(name, problem, generator(labelling, "tuning", place))
-                for place, name in enumerate(options["scorers"])
-                if self.matrix.n_features
-            ]
-            for number, drawn in zip(numbers, resamples, strict=True):
-                rng, counts = generator(labelling, "scoring", number), drawn[self.present]
-                scaled = [np.zeros(self.matrix.n_features)] * len(options["scorers"])
-                if scorers and counts.any():
-                    scaled = [min_max(scorer(counts, rng)) for scorer in scorers]
-                by_scorer = own_lists(scaled, top_n, rng)
-                weights = scorer_weights(problem, by_scorer, counts)
-                ballots.append(cast_ballot(scaled, by_scorer, weights, top_n, depth, options, rng))
+        scorers = [
+            build_scorer(name, problem, generator(labelling, "tuning", place))
+            for place, name in enumerate(options["scorers"])
+            if self.matrix.n_features
+        ]
+        for number, drawn in zip(numbers, resamples, strict=True):
+            rng, counts = generator(labelling, "scoring", number), drawn[self.present]
+            scaled = [np.zeros(self.matrix.n_features)] * len(options["scorers"])
+            if scorers and counts.any():
+                scaled = [min_max(scorer(counts, rng)) for scorer in scorers]
+            by_scorer = own_lists(scaled, top_n, rng)
+            weights = scorer_weights(problem, by_scorer, counts)
+            ballots.append(cast_ballot(scaled, by_scorer, weights, top_n, depth, options, rng))
         return tally(ballots)
 
     def scorer(self, name: str, labelling: int = REAL) -> Scorer:
@@ -101,6 +99,7 @@ class Election:
         return Run.of(ballots, strength, len(once))
 
 
+@one_thread()
 def score(study: Study, training: TrainingSet, settings: Settings, numbers: range) -> list[Ballots]:
     """Score some resamples of the real labels; one set of ballots for each layer."""
     options, depth = settings["selection"], settings["panel"]["max_size"]
@@ -120,6 +119,7 @@ def real_runs(
     ]
 
 
+@one_thread()
 def permute(
     study: Study, training: TrainingSet, settings: Settings, labellings: range
 ) -> list[list[Run]]:

@@ -1,0 +1,116 @@
+"""Real cohorts with subjects, layers, and continuous and survival outcomes."""
+
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LassoCV
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold
+from sksurv.linear_model import CoxnetSurvivalAnalysis
+from sksurv.util import Surv
+
+from benchmarks.cohorts import cohort_settings
+from benchmarks.harness import Record, gather, publish
+from trivote.analysis import cross_validate, permuted_performance
+from trivote.arrays import Array
+from trivote.inputs.reading import read_study
+from trivote.modelling.evaluation import performance_table
+from trivote.modelling.metrics import HEADLINE
+from trivote.modelling.records import Fit
+from trivote.sampling.splits import main_split
+from trivote.sampling.training import prepare
+from trivote.study import Study
+
+_MARS = {"selection.resamples": 30, "selection.trees": 200}
+_STUDIES = {
+    "breast_tcga": {
+        "design.test": {"column": "split"},
+        "panel.layers": ["mirna", "mrna", "protein"],
+    },
+    "mars_ibs_longitudinal": _MARS,
+    "stabl_onset_of_labor": {"design.subject": "subject"},
+    "beer_lung_survival": {
+        "outcome": {"time": "survival_time", "event": "event"},
+        "evaluation.repeats": 3,
+    },
+}
+
+
+def _lasso(study: Study, fit: Fit) -> Array:
+    """Predict a fold by a lasso, or a Cox lasso, that is tuned by cross-validation."""
+    training = prepare(study, fit.split, 0)
+    everything, outcome = np.arange(training.starts[-1]), training.outcome
+    train, test = (
+        training.features(study, everything, rows).astype(float)
+        for rows in (fit.split.train, fit.split.test)
+    )
+    with warnings.catch_warnings(action="ignore"):
+        if outcome.events is None:
+            folds = list(GroupKFold(5).split(train, groups=training.design.subjects))
+            return (
+                LassoCV(cv=folds, alphas=20, eps=0.01)
+                .fit(train, outcome.values)
+                .predict(test)[:, None]
+            )
+        y = Surv.from_arrays(outcome.events, outcome.values)
+        path = (
+            CoxnetSurvivalAnalysis(l1_ratio=1, n_alphas=12, alpha_min_ratio=0.2)
+            .fit(train, y)
+            .alphas_
+        )
+        grid, folds = (
+            {"alphas": [[alpha] for alpha in path[1:]]},
+            KFold(3, shuffle=True, random_state=0),
+        )
+        search = GridSearchCV(CoxnetSurvivalAnalysis(l1_ratio=1), grid, cv=folds, error_score=0.5)
+        return search.fit(train, y).predict(test)[:, None]
+
+
+def evaluated(cohort: str) -> Record:
+    """Give each model's nested performance, with its interval."""
+    settings = cohort_settings(cohort, _STUDIES[cohort])
+    fits = cross_validate(study := read_study(settings), settings)
+    if not study.outcome.classes:
+        fits = [
+            replace(fit, predictions=fit.predictions | {"lasso": _lasso(study, fit)})
+            for fit in fits
+        ]
+    table = performance_table(study, fits, 0)
+    return {"rows": table[table.metric == HEADLINE[study.outcome.kind]].to_dict("records")}
+
+
+def shuffled_subjects(labelling: int) -> Record:
+    """The nested AUC of the IBS cohort with its labels shuffled between subjects."""
+    settings = cohort_settings("mars_ibs_longitudinal", _MARS | {"selection.resamples": 10})
+    study = read_study(settings)
+    return {
+        "auc": permuted_performance(
+            study, prepare(study, main_split(study), 0), settings, labelling
+        )
+    }
+
+
+def main() -> None:
+    """Measure and publish."""
+    records = [
+        (
+            run.cohort,
+            row["metric"],
+            row["model"],
+            "{value:.2f} ({low:.2f} to {high:.2f})".format(**row),
+        )
+        for run in gather(evaluated, [{"cohort": cohort} for cohort in _STUDIES]).itertuples()
+        for row in run.rows
+    ]
+    aucs = gather(shuffled_subjects, [{"labelling": number} for number in range(1, 5)]).auc
+    shuffled = f"{aucs.mean():.2f} (four shuffles, {aucs.min():.2f} to {aucs.max():.2f})"
+    records.append(
+        ("mars_ibs_longitudinal, labels shuffled between subjects", "auc", "panel", shuffled)
+    )
+    publish(
+        "cohorts",
+        pd.DataFrame(
+            records, columns=["cohort", "measure", "model", "nested value (95% interval)"]
+        ),
+    )
