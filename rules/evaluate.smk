@@ -8,9 +8,9 @@ rule fit_panels:
         fits=WORK / "fits" / "{part}.joblib",
     log:
         LOGS / "fit_panels_{part}.log",
+    priority: 1
     conda:
         "../envs/trivote.yaml"
-    priority: 1
     resources:
         mem_mb=wiring.growing(PLAN.memory_mb),
         runtime=wiring.growing(PLAN.job_minutes),
@@ -25,8 +25,13 @@ rule tabulate:
     input:
         study=rules.read_study.output.study,
         remarks=rules.check_settings.output.remarks,
-        trainings=expand(rules.preprocess.output.trainings, part=[MAIN] + [TIMES] * WANTED["time_points"]),
-        tallies=expand(rules.tally_votes.output.tallies, part=[part for part in (MAIN, TIMES) if PLAN.resample_batches.get(part)]),
+        trainings=expand(
+            rules.preprocess.output.trainings, part=[MAIN] + [TIMES] * WANTED["time_points"]
+        ),
+        tallies=expand(
+            rules.tally_votes.output.tallies,
+            part=[part for part in (MAIN, TIMES) if PLAN.resample_batches.get(part)],
+        ),
         permutations=expand(rules.permute.output.runs, numbers=PLAN.permutation_batches),
         nested=expand(rules.permute_evaluation.output.performances, numbers=PLAN.nested_batches),
         fits=expand(rules.fit_panels.output.fits, part=[MAIN, *PLAN.fold_parts]),

@@ -4,7 +4,7 @@ wildcard_constraints:
 
 
 rule read_study:
-    """Read and check the matrices and the sample sheet."""
+    """Read the matrices and the sample sheet, and stop at any mistake before scoring starts."""
     input:
         paths.study_files(SETTINGS),
     output:
@@ -18,12 +18,14 @@ rule read_study:
         runtime=wiring.growing(PLAN.job_minutes),
     params:
         settings=wiring.needs(SETTINGS, "reading"),
+        # Snakemake does not track a param that takes `input`: these are only checked, not used.
+        to_check=lambda wildcards, input: SETTINGS,
     script:
         "../scripts/read_study.py"
 
 
 rule check_settings:
-    """Hold the settings against the study, before any scoring."""
+    """Hold the settings against the study again whenever they change, and keep the remarks."""
     input:
         study=rules.read_study.output.study,
         gene_sets=paths.enrichment_files(SETTINGS),
@@ -31,6 +33,7 @@ rule check_settings:
         remarks=WORK / "remarks.joblib",
     log:
         LOGS / "check_settings.log",
+    priority: 2
     conda:
         "../envs/trivote.yaml"
     resources:
@@ -46,8 +49,6 @@ rule preprocess:
     """Make a part's training sets, and fit the preprocessing on each."""
     input:
         study=rules.read_study.output.study,
-        # The check comes first, but a changed setting that it reads need not redo this rule.
-        checked=ancient(rules.check_settings.output.remarks),
     output:
         trainings=WORK / "trainings" / "{part}.joblib",
     log:
@@ -58,6 +59,8 @@ rule preprocess:
         mem_mb=wiring.growing(PLAN.memory_mb),
         runtime=wiring.growing(PLAN.job_minutes),
     params:
-        settings=lambda wildcards: wiring.needs(SETTINGS, "folds" if "folds" in wildcards.part else "main"),
+        settings=lambda wildcards: wiring.needs(
+            SETTINGS, "folds" if "folds" in wildcards.part else "main"
+        ),
     script:
         "../scripts/preprocess.py"

@@ -6,7 +6,13 @@ rule report:
     output:
         page=RESULTS / "report.html",
         provenance=RESULTS / "provenance.json",
-        figures=report(directory(RESULTS / "figures"), patterns=["{figure}.png"], caption="caption.rst", category="Figures", labels={"figure": "{figure}"}),
+        figures=report(
+            directory(RESULTS / "figures"),
+            patterns=["{figure}.png"],
+            caption="caption.rst",
+            category="Figures",
+            labels={"figure": "{figure}"},
+        ),
     log:
         LOGS / "report.log",
     conda:

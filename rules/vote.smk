@@ -1,7 +1,11 @@
 rule tally_votes:
     """Join a part's ballots."""
     input:
-        ballots=lambda wildcards: expand(rules.score.output.ballots, part=wildcards.part, numbers=PLAN.resample_batches[wildcards.part]),
+        ballots=lambda wildcards: expand(
+            rules.score.output.ballots,
+            part=wildcards.part,
+            numbers=PLAN.resample_batches[wildcards.part],
+        ),
     output:
         tallies=WORK / "tallies" / "{part}.joblib",
     log:

@@ -49,11 +49,18 @@ def analyse(config):
     settings = resolve(config)
     study = read_study(settings)
     remarks, training = review(study, settings), prepare(study, main_split(study), settings["seed"])
-    tallies, labellings = vote(study, training, settings), range(1, settings["permutation"]["count"] + 1)
-    permutations = [permute(study, training, settings, labellings)] if labellings and tallies else []
+    tallies, labellings = (
+        vote(study, training, settings),
+        range(1, settings["permutation"]["count"] + 1),
+    )
+    permutations = (
+        [permute(study, training, settings, labellings)] if labellings and tallies else []
+    )
     fits = [fit_panel(study, training, tallies, settings), *cross_validate(study, settings)]
     times = [prepare(study, split, settings["seed"]) for split in time_splits(study)]
-    stages = Stages(training, tallies, permutations, fits, [], times, [vote(study, t, settings) for t in times])
+    stages = Stages(
+        training, tallies, permutations, fits, [], times, [vote(study, t, settings) for t in times]
+    )
     return assemble(study, stages, remarks, settings)
 
 
@@ -64,19 +71,36 @@ def measure(findings, metric, model="panel", split="cv"):
 
 def run_command(folder, config, *options, out="out"):
     (folder / "my.yaml").write_text(yaml.safe_dump(config))
-    return [sys.executable, "-m", "trivote", "run", "--config", str(folder / "my.yaml"), "--out", str(folder / out), *options]
+    return [
+        sys.executable,
+        "-m",
+        "trivote",
+        "run",
+        "--config",
+        str(folder / "my.yaml"),
+        "--out",
+        str(folder / out),
+        *options,
+    ]
 
 
 def execute(command, succeeds=True, **options):
-    done = subprocess.run([str(part) for part in command], capture_output=True, text=True, **options)
+    done = subprocess.run(
+        [str(part) for part in command], capture_output=True, text=True, **options
+    )
     assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
     assert "Traceback" not in done.stdout + done.stderr, done.stdout + done.stderr
     return done.stdout + done.stderr
 
 
 def read(path):
-    return pd.read_csv(path, sep="\t", dtype={"sample": str, "feature": str}, keep_default_na=False, na_values=[""])
+    return pd.read_csv(
+        path, sep="\t", dtype={"sample": str, "feature": str}, keep_default_na=False, na_values=[""]
+    )
 
 
 def result_tables(folder):
-    return {name: (folder / f"{name}.tsv").read_text() for name in ("features", "markers", "panel", "performance", "predictions")}
+    return {
+        name: (folder / f"{name}.tsv").read_text()
+        for name in ("features", "markers", "panel", "performance", "predictions")
+    }

@@ -17,8 +17,6 @@ from trivote.errors import InputError, disk_full
 from trivote.paths import anchor_paths
 from trivote.remarks import Remarks
 
-_DRY = {"-n", "--dry-run", "--dryrun", "--report", "--dag", "--rulegraph", "--summary"}
-
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -136,7 +134,7 @@ def _check(settings: Settings, cores: int) -> None:
 
 
 def _run(arguments: argparse.Namespace, extra: list[str]) -> None:
-    from trivote.launch import launch, profile_path
+    from trivote.launch import is_dry, launch, profile_path
     from trivote.run_folder import claimed, require_ours
 
     settings = _settings(arguments)
@@ -152,17 +150,16 @@ def _run(arguments: argparse.Namespace, extra: list[str]) -> None:
     anchor_paths(settings)
     options = ["--profile", profile_path(arguments.profile)] if arguments.profile else []
     options += ["--cores", str(cores)] if arguments.cores or not arguments.profile else []
-    dry = bool(_DRY.intersection(extra))
     try:
         with claimed(folder) as staging:
-            launch(settings, folder, staging, options + extra, arguments.verbose or dry)
+            launch(settings, folder, staging, options + extra, arguments.verbose)
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise InputError(disk_full(folder)) from None
         raise InputError(
             f"{folder}: cannot be written ({error.strerror}). Choose another --out."
         ) from None
-    if not dry and (summary := folder / "summary.json").exists():
+    if not is_dry(extra) and (summary := folder / "summary.json").exists():
         print(
             *json.loads(summary.read_bytes())["verdict"],
             f"Report: {folder / 'report.html'}",

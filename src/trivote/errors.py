@@ -10,7 +10,7 @@ class InputError(ValueError):
 
 def listing(items: Iterable[object], most: int = 5) -> str:
     """Name the first few items."""
-    names = [str(item) for item in items]
+    names = [name if len(name) <= 80 else f"{name[:50]}...{name[-25:]}" for name in map(str, items)]
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
 

@@ -32,7 +32,8 @@ class Job:
 
     def __init__(self, snakemake: Any, staging: Path) -> None:
         self.settings: Settings = snakemake.params.settings
-        self.wildcards, self.threads = snakemake.wildcards, snakemake.threads
+        self.params, self.wildcards = snakemake.params, snakemake.wildcards
+        self.threads: int = snakemake.threads
         self.results = Path(snakemake.log[0]).parent.parent
         self._inputs, self._outputs, self._staging = snakemake.input, snakemake.output, staging
 

@@ -22,6 +22,7 @@ from trivote.wiring import ERROR_MARK
 _PROGRESS = re.compile(r"(\d+) of (\d+) steps")
 _FULL = ("No space left on device", "Disk quota exceeded", "File too large")
 _LINES_KEPT = 200
+_DRY = {"-n", "--dry-run", "--dryrun", "--report", "--dag", "--rulegraph", "--summary"}
 
 
 def _follow(output: IO[str], screen: IO[str], log: Path, kept: deque[str], verbose: bool) -> None:
@@ -83,20 +84,27 @@ def profile_path(name: str) -> str:
     return str(next((path.absolute() for path in found), name))
 
 
+def is_dry(options: list[str]) -> bool:
+    """Tell whether Snakemake is only asked to show something."""
+    return not _DRY.isdisjoint(options)
+
+
 def launch(
     settings: Settings, folder: Path, staging: Path, options: list[str], verbose: bool
 ) -> None:
     """Run the workflow in a folder that this process has claimed."""
     from snakemake.cli import main
 
-    config, log = write_config(folder, staging, settings), folder / "logs" / "snakemake.log"
+    config, log = write_config(staging, settings), folder / "logs" / "snakemake.log"
+    if not (dry := is_dry(options)):
+        config = config.replace(folder / config.name)
     log.parent.mkdir(exist_ok=True)
     log.write_text("")
     os.environ[RUN_VARIABLE] = str(staging)
     # Our own lock stands in for Snakemake's, which would outlive a killed run.
     arguments = ["--snakefile", str(workflow_folder() / "Snakefile"), "--configfile", str(config)]
     arguments += ["--directory", str(folder), "--nolock", "--rerun-incomplete", *options]
-    with _captured(log, verbose) as lines:
+    with _captured(log, verbose or dry) as lines:
         try:
             status = main(arguments)
         except SystemExit as stop:

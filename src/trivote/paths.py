@@ -10,6 +10,8 @@ from typing import Any
 from trivote.config import Settings, scorers_used
 from trivote.errors import InputError
 
+_MOST_BYTES_TO_HASH = 4 << 20  # each time that the Snakefile is loaded
+
 
 def require_file(path: str) -> None:
     """Stop unless `path` is a file."""
@@ -87,8 +89,12 @@ def anchor_paths(settings: Settings) -> None:
 
 def fingerprints(paths: list[str]) -> list[str]:
     """Describe files so that a swap shows, even for a file that is older than the results."""
-    found = [Path(path).stat() for path in paths if Path(path).is_file()]
-    return [f"{status.st_size} {status.st_mtime_ns}" for status in found]
+    return [
+        checksums([path])[path]
+        if (status := Path(path).stat()).st_size < _MOST_BYTES_TO_HASH
+        else f"{status.st_size} {status.st_mtime_ns}"
+        for path in paths
+    ]
 
 
 def checksums(paths: list[str]) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """The folder of `trivote run`: claimed only if it is TriVote's own, and by one run at a time."""
 
 import fcntl
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -52,9 +51,8 @@ def claimed(folder: Path) -> Iterator[Path]:
             shutil.rmtree(staging, ignore_errors=True)
 
 
-def write_config(folder: Path, staging: Path, settings: Settings) -> Path:
-    """Store the complete settings of a run, whose working folder is its results folder."""
-    draft, target = staging / "config.yaml", folder / "config.yaml"
+def write_config(staging: Path, settings: Settings) -> Path:
+    """Draft the complete settings of a run, whose working folder is its results folder."""
+    draft = staging / "config.yaml"
     draft.write_text(yaml.safe_dump(settings | {"results": "."}, sort_keys=False))
-    os.replace(draft, target)
-    return target
+    return draft

@@ -9,7 +9,10 @@ def awkward(kind, n_features=60):
     """Give values, classes, and how often a bootstrap drew each sample."""
     rng = np.random.default_rng(len(kind))
     size = 300 if kind == "300 samples" else 80
-    labels = {"five classes": np.arange(size) % 5, "1:9 classes": 1 * (np.arange(size) % 10 == 0)}.get(kind, np.arange(size) % 2)
+    labels = {
+        "five classes": np.arange(size) % 5,
+        "1:9 classes": 1 * (np.arange(size) % 10 == 0),
+    }.get(kind, np.arange(size) % 2)
     values = rng.normal(size=(size, n_features))
     for column in range(10):
         values[labels == column % (labels.max() + 1), column] += 0.4 + column / 8

@@ -18,13 +18,17 @@ def test_equals_scikit_learn_on_the_copied_rows(kind):
     expected = -np.log10(f_classif(values[rows].astype(float), labels[rows])[1])
     assert expected.max() > 2
     np.testing.assert_allclose(f_evidence(values, counts, labels), expected, atol=2e-4)
-    np.testing.assert_allclose(f_p_values(values, labels), f_classif(values.astype(float), labels)[1], rtol=1e-5)
+    np.testing.assert_allclose(
+        f_p_values(values, labels), f_classif(values.astype(float), labels)[1], rtol=1e-5
+    )
 
 
 def test_numeric_outcome_equals_scikit_learn():
     values, _, _ = awkward("plain")
     y = values[:, 0] - values[:, 20] + np.arange(80) / 40
-    np.testing.assert_allclose(f_p_values(values, y), f_regression(values.astype(float), y)[1], rtol=1e-3)
+    np.testing.assert_allclose(
+        f_p_values(values, y), f_regression(values.astype(float), y)[1], rtol=1e-3
+    )
     np.testing.assert_allclose(correlations(values, y), np.corrcoef(y, values.T)[0, 1:], atol=1e-5)
 
 
@@ -34,7 +38,10 @@ def test_evidence_still_ranks_where_p_underflows():
     assert np.all(np.diff(f_evidence(values.astype(np.float32), np.ones(2000), labels)) > 100)
 
 
-@given(arrays(np.float32, (12, 5), elements=st.floats(-1e4, 1e4, width=32)), arrays(np.int64, 12, elements=st.integers(1, 3)))
+@given(
+    arrays(np.float32, (12, 5), elements=st.floats(-1e4, 1e4, width=32)),
+    arrays(np.int64, 12, elements=st.integers(1, 3)),
+)
 def test_never_nan_and_zero_for_a_constant(values, counts):
     values[:, 0] = values[0, 0]
     scores = f_evidence(values, counts, np.arange(12) % 3)
@@ -44,7 +51,9 @@ def test_never_nan_and_zero_for_a_constant(values, counts):
 
 @given(arrays(float, st.integers(1, 30), elements=st.floats(0, 1)))
 def test_benjamini_hochberg_equals_scipy(p_values):
-    np.testing.assert_allclose(benjamini_hochberg(p_values), stats.false_discovery_control(p_values))
+    np.testing.assert_allclose(
+        benjamini_hochberg(p_values), stats.false_discovery_control(p_values)
+    )
 
 
 def test_variance_prior_recovers_the_distribution_of_variances():

@@ -10,10 +10,17 @@ from benchmarks.planting import planted, recovery
 from benchmarks.scenarios import N_MARKERS, SCENARIOS, Case, classes, plain, verdict
 from trivote.simulate import simulate
 
-TINY = {"selection.trees": 15, "selection.resamples": 16, "permutation.count": 19, "permutation.resamples": 8}
+TINY = {
+    "selection.trees": 15,
+    "selection.resamples": 16,
+    "permutation.count": 19,
+    "permutation.resamples": 8,
+}
 SMALL = TINY | {"selection.trees": 50, "selection.resamples": 60, "permutation.resamples": 20}
 N_NULL = 12
-CASES = {name: (make, {}) for name, make in SCENARIOS.items()} | {name: (plain, changes) for name, changes in VOTES.items()}
+CASES = {name: (make, {}) for name, make in SCENARIOS.items()} | {
+    name: (plain, changes) for name, changes in VOTES.items()
+}
 
 
 def mean_recovery(results):
@@ -23,9 +30,14 @@ def mean_recovery(results):
 @pytest.mark.parametrize("name", CASES)
 def test_few_lists_without_signal_and_power_with_it(name):
     make, changes = CASES[name]
-    alarms = sum(len(verdict(make(np.random.default_rng(seed), 0), TINY | changes, seed)[0]) > 0 for seed in range(N_NULL))
+    alarms = sum(
+        len(verdict(make(np.random.default_rng(seed), 0), TINY | changes, seed)[0]) > 0
+        for seed in range(N_NULL)
+    )
     assert alarms <= binom.ppf(0.99, N_NULL, 0.1)
-    runs = [verdict(make(np.random.default_rng(seed), 1.6), TINY | changes, seed) for seed in range(3)]
+    runs = [
+        verdict(make(np.random.default_rng(seed), 1.6), TINY | changes, seed) for seed in range(3)
+    ]
     found = mean_recovery([recovery(called, np.arange(N_MARKERS)) for called, _ in runs])
     assert found["power"] > 0.5
     assert found["fdr"] < 0.25
@@ -38,23 +50,35 @@ def test_the_same_data_fools_an_analysis_that_ignores_the_design(name):
     assert len(verdict(Case(case.values, case.outcome), SMALL, 0)[0]) > 0
 
 
-@pytest.mark.parametrize(("size", "n_features", "n_markers", "effect", "power"), [(20, 150, 2, 4, 1), (30, 2000, 300, 1, 0.6), (5, 500, 10, 4.5, 0.7)])
+@pytest.mark.parametrize(
+    ("size", "n_features", "n_markers", "effect", "power"),
+    [(20, 150, 2, 4, 1), (30, 2000, 300, 1, 0.6), (5, 500, 10, 4.5, 0.7)],
+)
 def test_few_strong_many_weak_and_few_samples(size, n_features, n_markers, effect, power):
     study = simulate((size, size), n_features, n_markers, effect)
-    called, _ = verdict(Case(study.values.to_numpy(), classes((study.labels == "case").to_numpy())), SMALL, 0)
+    called, _ = verdict(
+        Case(study.values.to_numpy(), classes((study.labels == "case").to_numpy())), SMALL, 0
+    )
     found = recovery(called, study.values.columns.get_indexer(study.markers))
     assert found["power"] >= power
     assert found["size"] <= 1.2 * n_markers + 1
 
 
 def test_a_fixed_threshold_reports_that_noise_passes_it():
-    called, markers = verdict(plain(np.random.default_rng(0), 0, 100), SMALL | {"selection.threshold": 0.5}, 0)
+    called, markers = verdict(
+        plain(np.random.default_rng(0), 0, 100), SMALL | {"selection.threshold": 0.5}, 0
+    )
     assert len(called) > 0
     assert markers.threshold_fdr > 0.5
 
 
 def test_more_power_than_the_t_test_on_a_real_matrix(data):
     cases = [planted("alon_colon", seed, partial=0) for seed in range(4)]
-    ours = mean_recovery([recovery(verdict(Case(x, classes(y)), SMALL, 0)[0], truth) for x, y, truth in cases])
-    assert ours["power"] > mean_recovery([recovery(t_test(x, y, 0), truth) for x, y, truth in cases])["power"]
+    ours = mean_recovery(
+        [recovery(verdict(Case(x, classes(y)), SMALL, 0)[0], truth) for x, y, truth in cases]
+    )
+    assert (
+        ours["power"]
+        > mean_recovery([recovery(t_test(x, y, 0), truth) for x, y, truth in cases])["power"]
+    )
     assert ours["fdr"] < 0.2

@@ -35,14 +35,22 @@ def survival(seed=0, size=60):
 @pytest.mark.parametrize("kind", ["1:9 classes", "five classes"])
 def test_wide_logistic_fit_equals_the_direct_one(kind):
     values, labels, _ = awkward(kind, 200)
-    expected = LogisticRegression(class_weight="balanced", tol=1e-8, max_iter=5000).fit(values.astype(float), labels).predict_proba(values + 0.5)
+    expected = (
+        LogisticRegression(class_weight="balanced", tol=1e-8, max_iter=5000)
+        .fit(values.astype(float), labels)
+        .predict_proba(values + 0.5)
+    )
     ours = fit_linear(values, classes(labels), Design.of_subjects(np.arange(80)))
     np.testing.assert_allclose(ours.predict(values + 0.5), expected, atol=2e-3)
 
 
 def test_cox_fit_equals_scikit_survival():
     values, outcome = survival()
-    expected = CoxPHSurvivalAnalysis(alpha=2).fit(values, Surv.from_arrays(outcome.events, outcome.values)).coef_
+    expected = (
+        CoxPHSurvivalAnalysis(alpha=2)
+        .fit(values, Surv.from_arrays(outcome.events, outcome.values))
+        .coef_
+    )
     assert expected[0] > 0.4
     np.testing.assert_allclose(fit_cox(values, outcome, 2).weights[0], expected, atol=1e-4)
 
@@ -52,22 +60,37 @@ def test_concordance_equals_scikit_survival(seed):
     values, outcome = survival(seed, 25)
     risks = np.round(values[:, :1])
     expected = concordance_index_censored(outcome.events, outcome.values, risks[:, 0])[0]
-    assert survival_metrics(outcome, risks, np.ones((1, 25)))["c_index"][0] == pytest.approx(expected)
+    assert survival_metrics(outcome, risks, np.ones((1, 25)))["c_index"][0] == pytest.approx(
+        expected
+    )
 
 
 def test_kaplan_meier_equals_scikit_survival():
     values, outcome = survival()
-    table = kaplan_meier(pd.DataFrame({"sample": range(60), "observed": outcome.values, "event": outcome.groups, "predicted": values[:, 0]}))
+    table = kaplan_meier(
+        pd.DataFrame(
+            {
+                "sample": range(60),
+                "observed": outcome.values,
+                "event": outcome.groups,
+                "predicted": values[:, 0],
+            }
+        )
+    )
     high = values[:, 0] > np.median(values[:, 0])
     expected = kaplan_meier_estimator(outcome.events[high], outcome.values[high])
-    np.testing.assert_allclose(table[table.curve.str.startswith("high")][["time", "survival"]][1:].T, expected)
+    np.testing.assert_allclose(
+        table[table.curve.str.startswith("high")][["time", "survival"]][1:].T, expected
+    )
 
 
 @given(st.integers(0, 1000))
 def test_weighted_metrics_equal_scikit_learn(seed):
     rng = np.random.default_rng(seed)
     y, p, w = np.arange(30) % 2, rng.integers(1, 10, 30) / 10.1, rng.exponential(size=30)
-    ours = class_metrics(classes(y), np.column_stack([1 - p, p]), w[None]) | continuous_metrics(Outcome("y", y + p**2), p[:, None], w[None])
+    ours = class_metrics(classes(y), np.column_stack([1 - p, p]), w[None]) | continuous_metrics(
+        Outcome("y", y + p**2), p[:, None], w[None]
+    )
     expected = {
         "auc": metrics.roc_auc_score(y, p, sample_weight=w),
         "average_precision": metrics.average_precision_score(y, p, sample_weight=w),
@@ -79,7 +102,9 @@ def test_weighted_metrics_equal_scikit_learn(seed):
         "rmse": metrics.root_mean_squared_error(y + p**2, p, sample_weight=w),
     }
     assert {name: ours[name][0] for name in expected} == pytest.approx(expected)
-    assert continuous_metrics(Outcome("y", w), p[:, None], np.ones((1, 30)))["spearman"][0] == pytest.approx(spearmanr(w, p).statistic)
+    assert continuous_metrics(Outcome("y", w), p[:, None], np.ones((1, 30)))["spearman"][
+        0
+    ] == pytest.approx(spearmanr(w, p).statistic)
 
 
 def test_stability_on_worked_examples():
@@ -89,16 +114,24 @@ def test_stability_on_worked_examples():
 
 def test_lssvm_solves_its_equations_and_leaves_one_out_exactly():
     values, labels, counts = awkward("plain", 12)
-    kernel, weights, y = metrics.pairwise.rbf_kernel(values.astype(float), gamma=1 / 20), counts + 1.0, 1.0 * labels
+    kernel, weights, y = (
+        metrics.pairwise.rbf_kernel(values.astype(float), gamma=1 / 20),
+        counts + 1.0,
+        1.0 * labels,
+    )
 
     def direct(rows):
         inner = kernel[np.ix_(rows, rows)] + np.diag(1 / (3 * weights[rows]))
-        bias, *alpha = np.linalg.solve(np.block([[0, np.ones(len(rows))], [np.ones((len(rows), 1)), inner]]), [0, *y[rows]])
+        bias, *alpha = np.linalg.solve(
+            np.block([[0, np.ones(len(rows))], [np.ones((len(rows), 1)), inner]]), [0, *y[rows]]
+        )
         return kernel[:, rows] @ alpha + bias
 
     alpha, bias, left_out = System(kernel, weights).solve(y[:, None], 3)
     np.testing.assert_allclose((kernel @ alpha + bias)[:, 0], direct(np.arange(80)))
-    np.testing.assert_allclose(left_out[:, 0], [direct(np.delete(np.arange(80), i))[i] for i in range(80)])
+    np.testing.assert_allclose(
+        left_out[:, 0], [direct(np.delete(np.arange(80), i))[i] for i in range(80)]
+    )
 
 
 def test_tuned_lssvm_learns_a_ring():
@@ -110,8 +143,14 @@ def test_tuned_lssvm_learns_a_ring():
 
 def test_forest_classifier_agrees_with_scikit_learn():
     values, labels, _ = awkward("300 samples", 16)
-    ours = fit_woods(values[:200], classes(labels[:200]), 500, np.random.default_rng(0)).predict(values[200:])
-    expected = RandomForestClassifier(300, random_state=0).fit(values[:200], labels[:200]).predict_proba(values[200:])
+    ours = fit_woods(values[:200], classes(labels[:200]), 500, np.random.default_rng(0)).predict(
+        values[200:]
+    )
+    expected = (
+        RandomForestClassifier(300, random_state=0)
+        .fit(values[:200], labels[:200])
+        .predict_proba(values[200:])
+    )
     assert np.abs(ours - expected).mean() < 0.025
 
 
@@ -121,7 +160,9 @@ def test_one_factorisation_gives_the_ridge_fit_of_every_size():
     fits = out_of_bag_fits(values, outcome, counts)[0]
     for size in (1, 5, 12):
         model = Ridge(1).fit(values[:, :size], labels, sample_weight=outcome.balanced(counts))
-        np.testing.assert_allclose(fits[size - 1], model.predict(values[counts == 0, :size]), atol=1e-6)
+        np.testing.assert_allclose(
+            fits[size - 1], model.predict(values[counts == 0, :size]), atol=1e-6
+        )
 
 
 def test_intervals_mostly_hold_the_truth():

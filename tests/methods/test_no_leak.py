@@ -14,9 +14,21 @@ from trivote.simulate import simulate
 
 VARIATIONS = {
     **{kind: (None, {}) for kind in ("counts", "intensities", "metabolites", "composition")},
-    **{name: (name, {}) for name in ("confounding age", "batch, 80/20", "two layers", "continuous", "survival, 30% censored")},
+    **{
+        name: (name, {})
+        for name in (
+            "confounding age",
+            "batch, 80/20",
+            "two layers",
+            "continuous",
+            "survival, 30% censored",
+        )
+    },
     "fm": ("two classes", {"selection.method": "fm", "panel.classifier": "lssvm"}),
-    "elimination": ("two classes", {"selection.method": "rf_elimination", "panel.classifier": "forest"}),
+    "elimination": (
+        "two classes",
+        {"selection.method": "rf_elimination", "panel.classifier": "forest"},
+    ),
     "learned": ("two classes", {"selection.weights": "learned", "panel.frequency_weights": True}),
 }
 
@@ -49,7 +61,10 @@ def test_held_out_values_and_labels_reach_nothing_that_is_learned(name):
 
 
 def test_nested_auc_is_a_half_under_shuffled_labels_and_high_under_real_ones():
-    study, settings = plain(np.random.default_rng(0), 1.5).study(), settings_with(QUICK | {"selection.resamples": 8})
+    study, settings = (
+        plain(np.random.default_rng(0), 1.5).study(),
+        settings_with(QUICK | {"selection.resamples": 8}),
+    )
     training = prepare(study, main_split(study), 0)
     shuffled = [permuted_performance(study, training, settings, number) for number in range(1, 21)]
     assert np.mean(shuffled) == pytest.approx(0.5, abs=0.06)

@@ -13,10 +13,15 @@ NO_Q = {"permutation.count": 0}
 
 
 def panel_of(folder, changes):
-    return analyse(write(folder, STUDY.values, STUDY.labels, NO_Q | {"evaluation.folds": 0} | changes))
+    return analyse(
+        write(folder, STUDY.values, STUDY.labels, NO_Q | {"evaluation.folds": 0} | changes)
+    )
 
 
-@pytest.mark.parametrize(("tolerance", "max_size", "kept", "tried"), [(0.05, 99, 6, 4), (0, 99, 8, 3), (None, 99, 8, 5), (0.05, 4, 2, 5), (0.5, 99, 2, 5)])
+@pytest.mark.parametrize(
+    ("tolerance", "max_size", "kept", "tried"),
+    [(0.05, 99, 6, 4), (0, 99, 8, 3), (None, 99, 8, 5), (0.05, 4, 2, 5), (0.5, 99, 2, 5)],
+)
 def test_elimination_keeps_the_last_round_within_tolerance(tolerance, max_size, kept, tried):
     errors = {10: 0.2, 8: 0.1, 6: 0.25, 4: 0.3, 2: 0.15}
     rounds = (Round(np.arange(size), np.zeros(size), error) for size, error in errors.items())
@@ -30,7 +35,12 @@ def test_elimination_keeps_the_last_round_within_tolerance(tolerance, max_size, 
         {},
         {"selection.method": "fm"},
         {"selection.method": "rf_elimination", "selection.trees": 100},
-        {"selection.method": "rf_elimination", "elimination.error": "out_of_bag", "elimination.tolerance": None, "selection.trees": 100},
+        {
+            "selection.method": "rf_elimination",
+            "elimination.error": "out_of_bag",
+            "elimination.tolerance": None,
+            "selection.trees": 100,
+        },
         {"panel.size": "elimination", "panel.max_size": 12},
         {"panel.min_frequency": 0.95},
     ],
@@ -50,7 +60,12 @@ def test_every_class_picks_for_a_panel_of_fixed_size(tmp_path, method):
 @pytest.mark.parametrize("method", ["trivote", "fm", "rf_elimination"])
 def test_features_forced_in_and_kept_out(tmp_path, method):
     noise = next(name for name in STUDY.values if name not in STUDY.markers)
-    changes = {"selection.method": method, "panel.include": [noise], "panel.exclude": STUDY.markers[:4], "panel.max_size": 5}
+    changes = {
+        "selection.method": method,
+        "panel.include": [noise],
+        "panel.exclude": STUDY.markers[:4],
+        "panel.max_size": 5,
+    }
     features = panel_of(tmp_path, changes).tables["panel"].feature.tolist()
     assert features[0] == noise
     assert 1 < len(features) <= 5
@@ -63,18 +78,33 @@ def test_an_unknown_forced_feature_is_named(tmp_path):
 
 
 def test_frequency_weights_shape_the_model_and_the_distances(tmp_path):
-    plain, weighted = (panel_of(tmp_path, {"panel.size": 20, "panel.frequency_weights": on}) for on in (False, True))
+    plain, weighted = (
+        panel_of(tmp_path, {"panel.size": 20, "panel.frequency_weights": on})
+        for on in (False, True)
+    )
     frequency = weighted.tables["panel"].sort_values("feature").frequency.clip(1 / 20)
-    np.testing.assert_allclose(np.divide(*(f.model["layers"][0]["scale"] for f in (plain, weighted))), frequency, rtol=1e-5)
-    distances, same = weighted.tables["distances"].iloc[:, 1:].to_numpy(), np.equal.outer(*[STUDY.labels.to_numpy()] * 2)
+    np.testing.assert_allclose(
+        np.divide(*(f.model["layers"][0]["scale"] for f in (plain, weighted))), frequency, rtol=1e-5
+    )
+    distances, same = (
+        weighted.tables["distances"].iloc[:, 1:].to_numpy(),
+        np.equal.outer(*[STUDY.labels.to_numpy()] * 2),
+    )
     assert distances[same].mean() < 0.8 * distances[~same].mean()
 
 
 def test_methods_are_compared_on_the_same_folds(tmp_path):
     rivals = ["trivote", "fm_published", "welch_t", "rf_elimination"]
-    changes = NO_Q | {"selection.method": "fm", "evaluation.compare": rivals, "evaluation.repeats": 2, "panel.classifier": "lssvm"}
+    changes = NO_Q | {
+        "selection.method": "fm",
+        "evaluation.compare": rivals,
+        "evaluation.repeats": 2,
+        "panel.classifier": "lssvm",
+    }
     findings = analyse(write(tmp_path, STUDY.values, STUDY.labels, changes))
-    folds = findings.tables["predictions"].pivot(index=["sample", "repeat"], columns="model", values="fold")
+    folds = findings.tables["predictions"].pivot(
+        index=["sample", "repeat"], columns="model", values="fold"
+    )
     assert folds.shape == (2 * 45, 7)
     assert (folds.nunique(axis=1) == 1).all()
     assert all(measure(findings, "auc", name) > 0.85 for name in rivals)
@@ -83,7 +113,14 @@ def test_methods_are_compared_on_the_same_folds(tmp_path):
 
 def test_leave_one_out(tmp_path):
     small = simulate((7, 7), 30, 4, 4)
-    findings = analyse(write(tmp_path, small.values, small.labels, NO_Q | {"evaluation.folds": "leave_one_out", "selection.resamples": 5}))
+    findings = analyse(
+        write(
+            tmp_path,
+            small.values,
+            small.labels,
+            NO_Q | {"evaluation.folds": "leave_one_out", "selection.resamples": 5},
+        )
+    )
     assert findings.tables["predictions"].query("model == 'panel'").fold.nunique() == 14
     assert measure(findings, "auc") > 0.9
 
@@ -94,12 +131,23 @@ def test_very_few_features_are_not_all_called(tmp_path, n_features):
     findings = analyse(write(tmp_path, noise.values, noise.labels))
     assert findings.summary["n_markers"] == 0
     assert 1 <= findings.summary["panel_size"] <= n_features
-    assert analyse(write(tmp_path, noise.values + 4 * (noise.labels == "case").to_numpy()[:, None] * (np.arange(n_features) == 0), noise.labels)).tables["markers"].feature.tolist() == ["G000001"]
+    assert analyse(
+        write(
+            tmp_path,
+            noise.values
+            + 4 * (noise.labels == "case").to_numpy()[:, None] * (np.arange(n_features) == 0),
+            noise.labels,
+        )
+    ).tables["markers"].feature.tolist() == ["G000001"]
 
 
 @pytest.mark.parametrize("name", ["plain_trivote", "fm_lssvm", "rf_elimination"])
 def test_the_papers_configs_run(tmp_path, name):
-    paper = {f"{section}.{key}": value for section, keys in read_config(ROOT / f"config/papers/{name}.yaml").items() for key, value in keys.items()}
+    paper = {
+        f"{section}.{key}": value
+        for section, keys in read_config(ROOT / f"config/papers/{name}.yaml").items()
+        for key, value in keys.items()
+    }
     assert name != "plain_trivote" or paper.items() >= PLAIN_RECIPE.items()
     findings = analyse(write(tmp_path, STUDY.values, STUDY.labels, paper | QUICK | NO_Q))
     assert measure(findings, "auc") > 0.85

@@ -14,7 +14,13 @@ TYPES = ["counts", "intensities", "metabolites", "composition", "log"]
 
 def layer_of(values, kind, **options):
     options = settings_with({})["layers"]["X"] | {"type": kind} | options
-    return Layer("x", np.arange(values.shape[1]), np.array(values, np.float32), np.ones(len(values), bool), options)
+    return Layer(
+        "x",
+        np.arange(values.shape[1]),
+        np.array(values, np.float32),
+        np.ones(len(values), bool),
+        options,
+    )
 
 
 def unscaled(values, kind, **options):
@@ -36,29 +42,41 @@ def test_a_sample_alone_is_treated_as_in_a_batch(kind, seed, row):
     transform = fit_transform(layer, np.arange(14), nuisance)
     together = transform.apply(layer, np.arange(20), nuisance)
     assert np.isfinite(together).all()
-    np.testing.assert_array_equal(transform.apply(layer, np.array([row]), nuisance)[0], together[row])
+    np.testing.assert_array_equal(
+        transform.apply(layer, np.array([row]), nuisance)[0], together[row]
+    )
 
 
 def test_size_factors_are_medians_of_ratios():
     counts = np.random.default_rng(0).poisson(np.outer([1, 2, 4, 3], np.arange(50, 80)))
     factors = np.exp(np.median(np.log(counts) - np.log(counts).mean(axis=0), axis=1))
-    np.testing.assert_allclose(unscaled(counts, "counts"), np.log2(counts / factors[:, None] + 1), rtol=1e-5)
+    np.testing.assert_allclose(
+        unscaled(counts, "counts"), np.log2(counts / factors[:, None] + 1), rtol=1e-5
+    )
 
 
 def test_centred_log_ratio():
     logs = np.random.default_rng(0).normal(size=(8, 6))
-    np.testing.assert_allclose(unscaled(2**logs, "composition"), logs - logs.mean(axis=1)[:, None], atol=1e-5)
+    np.testing.assert_allclose(
+        unscaled(2**logs, "composition"), logs - logs.mean(axis=1)[:, None], atol=1e-5
+    )
 
 
 def test_pareto_scaling_divides_by_the_root_of_the_spread():
     logs = np.random.default_rng(0).normal(size=(30, 3)) * [1, 4, 9]
-    np.testing.assert_allclose(fit_transform(layer_of(2**logs, "metabolites"), np.arange(30)).scale, logs.std(axis=0) ** 0.5, rtol=1e-4)
+    np.testing.assert_allclose(
+        fit_transform(layer_of(2**logs, "metabolites"), np.arange(30)).scale,
+        logs.std(axis=0) ** 0.5,
+        rtol=1e-4,
+    )
 
 
 @pytest.mark.parametrize(("impute", "filled"), [("median", 3), ("half_minimum", 1)])
 def test_missing_values_are_filled_and_useless_features_dropped(impute, filled):
     values = np.array([[4, 8, 16, np.nan], [1, np.nan, np.nan, np.nan], [5, 5, 5, 5]]).T
-    np.testing.assert_allclose(unscaled(values, "intensities", impute=impute), [[2], [3], [4], [filled]], atol=1e-6)
+    np.testing.assert_allclose(
+        unscaled(values, "intensities", impute=impute), [[2], [3], [4], [filled]], atol=1e-6
+    )
 
 
 def test_adjustment_leaves_least_squares_residuals_and_drops_a_pure_batch_feature():
@@ -67,4 +85,8 @@ def test_adjustment_leaves_least_squares_residuals_and_drops_a_pure_batch_featur
     values = rng.normal(size=(30, 4)) * [1, 1, 1, 0] + nuisance[:, :3] @ rng.normal(size=(3, 4))
     layer, rows = layer_of(values, "log", scale="none"), np.arange(30)
     expected = values - nuisance @ np.linalg.lstsq(nuisance, values)[0]
-    np.testing.assert_allclose(fit_transform(layer, rows, nuisance).apply(layer, rows, nuisance), expected[:, :3], atol=1e-4)
+    np.testing.assert_allclose(
+        fit_transform(layer, rows, nuisance).apply(layer, rows, nuisance),
+        expected[:, :3],
+        atol=1e-4,
+    )

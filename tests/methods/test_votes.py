@@ -12,7 +12,9 @@ from trivote.selection.ranking import pick_in_turn
 from trivote.selection.vote import cast_ballot, choose_top_n, elbow, min_max, own_lists
 
 # With two votes each, the scorers' own lists are {0, 1}, {0, 2} and {0, 2}.
-SCORES = np.array([[10, 9, 1, 5, 0, 0, 0, 0], [4, 0, 2, 1, 0, 0, 0, 0], [1, 0.5, 0.6, 0, 0, 0, 0, 0]])
+SCORES = np.array(
+    [[10, 9, 1, 5, 0, 0, 0, 0], [4, 0, 2, 1, 0, 0, 0, 0], [1, 0.5, 0.6, 0, 0, 0, 0, 0]]
+)
 
 
 def votes(scores, top_n=2, weights=(1, 1, 1), seed=0, **options):
@@ -41,7 +43,10 @@ def test_elbow_is_where_the_steep_part_ends():
     assert elbow(np.array([1, 0.8, 0.6, 0.05, 0.04, 0.03, 0.02, 0.01, 0, 0])) == 0.05
 
 
-@given(arrays(float, (3, 12), elements=st.sampled_from([0, 0, 0.5, 1])), st.sampled_from(["weighted", "majority", "unanimous", "threshold", "elbow"]))
+@given(
+    arrays(float, (3, 12), elements=st.sampled_from([0, 0, 0.5, 1])),
+    st.sampled_from(["weighted", "majority", "unanimous", "threshold", "elbow"]),
+)
 def test_a_score_of_zero_never_gets_a_vote(scores, rule):
     voted = votes(scores, 6, vote=rule)
     assert len(voted) <= 6
@@ -55,13 +60,18 @@ def test_ties_go_by_lot():
     assert wins.min() > 30
 
 
-@pytest.mark.parametrize(("n_features", "discoveries", "expected"), [(1, 1, 1), (40, 0, 6), (300, 0, 30), (5000, 0, 50), (5000, 300, 600), (100, 90, 50)])
+@pytest.mark.parametrize(
+    ("n_features", "discoveries", "expected"),
+    [(1, 1, 1), (40, 0, 6), (300, 0, 30), (5000, 0, 50), (5000, 300, 600), (100, 90, 50)],
+)
 def test_automatic_top_n(n_features, discoveries, expected):
     assert choose_top_n("auto", 1.0 * (np.arange(n_features) >= discoveries)) == expected
 
 
 def test_classes_pick_in_turn_and_skip_what_is_taken():
-    picks, owners = pick_in_turn(np.array([[9, 8, 7, 1, 0], [9, 0, 1, 5, 0.0]]), 5, np.random.default_rng(0))
+    picks, owners = pick_in_turn(
+        np.array([[9, 8, 7, 1, 0], [9, 0, 1, 5, 0.0]]), 5, np.random.default_rng(0)
+    )
     assert (picks.tolist(), owners.tolist()) == ([0, 3, 1, 2], [0, 1, 0, 1])
 
 
@@ -71,16 +81,31 @@ def last_columns(X, y):
 
 def test_learned_weights_go_to_the_scorer_that_predicts():
     study = plain(np.random.default_rng(0), 2).study()
-    settings = settings_with({"selection.scorers": ["f_test", f"{__name__}:last_columns"], "selection.weights": "learned", "selection.resamples": 10})
+    settings = settings_with(
+        {
+            "selection.scorers": ["f_test", f"{__name__}:last_columns"],
+            "selection.weights": "learned",
+            "selection.resamples": 10,
+        }
+    )
     (ballots,) = vote(study, prepare(study, main_split(study), 0), settings)
     np.testing.assert_allclose(ballots.weights.sum(axis=1), 1)
     assert ballots.weights[:, 0].min() > 0.95
 
 
-@pytest.mark.parametrize(("changes", "drawn"), [({}, [30, 10]), ({"selection.resampling": "half"}, [15, 5]), ({"selection.balance": "oversample"}, [30, 30])])
+@pytest.mark.parametrize(
+    ("changes", "drawn"),
+    [
+        ({}, [30, 10]),
+        ({"selection.resampling": "half"}, [15, 5]),
+        ({"selection.balance": "oversample"}, [30, 30]),
+    ],
+)
 def test_kinds_of_resample(changes, drawn):
     labels = 1 * (np.arange(40) % 4 == 0)
     study = Case(np.eye(40), classes(labels)).study()
-    for counts in prepare(study, main_split(study), 0).resamples(0, range(20), settings_with(changes)["selection"]):
+    for counts in prepare(study, main_split(study), 0).resamples(
+        0, range(20), settings_with(changes)["selection"]
+    ):
         assert np.bincount(labels, counts).tolist() == drawn
         assert (counts.max() == 1) == (drawn == [15, 5])

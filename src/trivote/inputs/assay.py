@@ -39,11 +39,17 @@ class Assay:
             )
             self.names = None if self.names is None else self.names[~unwanted]
 
+    @property
+    def _by_sample(self) -> Array:
+        return self.table.numbers if self.samples_in_rows else self.table.numbers.T
+
+    def glimpse(self) -> Array:
+        """Give the first few features' values, with samples in rows."""
+        return self._by_sample[np.ix_(self.sample_places, self.feature_places[:50])]
+
     def empty_samples(self) -> Array:
         """Tell which samples have no value at all."""
-        numbers = self.table.numbers if self.samples_in_rows else self.table.numbers.T
-        glimpse = numbers[np.ix_(self.sample_places, self.feature_places[:50])]
-        empty: Array = np.isnan(glimpse).all(axis=1)
+        numbers, empty = self._by_sample, np.asarray(np.isnan(self.glimpse()).all(axis=1))
         worded = {cell[not self.samples_in_rows] for cell in self.table.strays}
         worded |= set() if self.samples_in_rows else self.table.wordy
         for index in np.flatnonzero(empty):

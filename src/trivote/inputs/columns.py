@@ -1,6 +1,7 @@
 """Read a sample sheet's column as numbers or as categories."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
@@ -20,12 +21,16 @@ def _plain(label: str) -> str:
     return re.sub(r"^([+-]?\d+)[.,]0?0?$", r"\1", label)
 
 
+def _folded(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold()
+
+
 def unify(cells: Array) -> Array:
     """Give spellings that differ only by case, or as 1 and 1.0, their most common one."""
     counts = Counter(_plain(cell) for cell in cells)
     ranked = sorted(counts, key=lambda spelling: (counts[spelling], spelling))
-    usual = {spelling.casefold(): spelling for spelling in ranked}
-    return np.array([usual[_plain(cell).casefold()] for cell in cells], object)
+    usual = {_folded(spelling): spelling for spelling in ranked}
+    return np.array([usual[_folded(_plain(cell))] for cell in cells], object)
 
 
 def categories(cells: Array) -> Array:

@@ -20,7 +20,7 @@ from trivote.errors import InputError
 from trivote.inputs.header import is_remark
 from trivote.inputs.limits import MAX_LINE_BYTES, check_size
 
-_ENCODING_BYTES = 4 << 20
+_ENCODINGS, _ENCODING_BYTES = ["utf_8", "utf_16", "cp1252"], 4 << 20
 _CHUNK_CHARACTERS = 2 << 20
 _HEAD_ROWS, _LEAST_HEAD_ROWS = 300, 12
 _PROJECT_AFTER = 32 << 20
@@ -46,8 +46,9 @@ def open_text(path: Path) -> Iterator[tuple[IO[str], IO[bytes]]]:
             stream = _open_bytes(path, raw)
             start = stream.read(_ENCODING_BYTES)
             whole_lines = start[: (start.rfind(b"\n", _ENCODING_BYTES // 2) + 1) & ~1 or None]
+            # With no text to judge by, the first encoding that fits wins: names are no prose.
             match = from_bytes(
-                whole_lines, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9
+                whole_lines, steps=1, chunk_size=1, threshold=9, cp_isolation=_ENCODINGS
             ).best()
             stream.seek(0)
             encoding = (match.encoding if match else "utf_8").replace("utf_8", "utf_8_sig")

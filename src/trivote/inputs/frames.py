@@ -18,9 +18,8 @@ from trivote.inputs.vocabulary import FEATURE_NAMES, key
 
 
 def _text(cells: Any) -> Array:
-    return np.array(
-        [tidy(spelled(c)) for c in pd.Series(cells).astype(object).fillna(np.nan)], object
-    )
+    values = pd.Series(cells).astype(object).to_numpy(na_value="")
+    return np.array([tidy(spelled(cell)) for cell in values], object)
 
 
 def _finite(numbers: Array) -> Array:

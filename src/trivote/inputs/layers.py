@@ -36,6 +36,10 @@ def read_assay(options: Settings, clues: Clues, table: Table | None = None) -> A
     else:
         table = table or read_table(source, options["decimal"], sheet=options["sheet"])
         assay = interpret(table, options, clues)
+        last = (
+            len(table.header) - 1 if assay.samples_in_rows else assay.sample_places.max(initial=0)
+        )
+        table.require_whole_rows(last + 1)
     summaries = [bool(words.SUMMARY.fullmatch(name)) for name in assay.features]
     assay.drop_features(np.array(summaries, np.bool_), "summary row")
     ignored = set(map(str, options["ignore"]))

@@ -196,6 +196,8 @@ def interpret(table: Table, options: Settings, clues: Clues) -> Assay:
         _keep_quantity(assay, str(quantity))
     if len(assay.features) and (options["layout"] != "plain" or options["rank"]):
         _keep_one_rank(assay, options["rank"])
+    if (assay.glimpse() < 0).any():  # the tool's values have been transformed since
+        assay.hints.pop("type", None)
     if tool:
         assay.notes.insert(0, f"read as {tool}")
     return assay

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from trivote.errors import InputError, listing
 
@@ -58,11 +59,17 @@ def match_names(ours: Sequence[str], theirs: Sequence[str]) -> tuple[dict[int, i
     return pairs, used
 
 
+@lru_cache(maxsize=16)
+def _spellings(names: tuple[str, ...]) -> list[set[str]]:
+    return [set(map(rule, names)) - {""} for rule in _RULES.values()]
+
+
 def overlap(ours: Sequence[str], theirs: Sequence[str]) -> int:
     """Count the distinct names that match. Long lists are no sample names, so a part will do."""
-    exact = len(set(ours) & set(theirs) - {""})
-    some = [list(dict.fromkeys(names[:3000])) for names in (ours, theirs)]
-    return exact or len(match_names(*some)[0])
+    if exact := len(set(theirs).intersection(ours) - {""}):
+        return exact
+    mine, yours = (_spellings(tuple(names[:3000])) for names in (ours, theirs))
+    return max(len(a & b) for a, b in zip(mine, yours, strict=True))
 
 
 def require_distinct(names: Sequence[str], source: str) -> None:

@@ -14,6 +14,7 @@ from trivote.errors import InputError
 from trivote.inputs.delimited import Chunk
 from trivote.inputs.header import find_header, is_remark
 from trivote.inputs.numbers import decimal_mark, is_missing, looks_numeric, to_number, to_numbers
+from trivote.inputs.vocabulary import FEATURE_IDS, FEATURE_NAMES, SAMPLE_IDS, key
 
 TOP_ROWS = 30  # rows below the header that may describe the samples
 _EDGE = 4  # columns at either side that are kept as written, since IDs and labels live there
@@ -53,6 +54,7 @@ class Table:
     decimal: str = ""
     semicolons: bool = False
     companions: list[list[list[str]]] = field(default_factory=list)  # a workbook's other sheets
+    short: dict[int, int] = field(default_factory=dict)  # the cells of each line that ends early
 
     def column(self, index: int) -> Array:
         """Give a column as text."""
@@ -74,6 +76,19 @@ class Table:
     def is_text(self, cell: str) -> bool:
         """Tell whether a cell is neither a number nor missing."""
         return to_number(cell, self.decimal) is None
+
+    def refuse_row(self, line: int, n_cells: int) -> InputError:
+        """Make the error for a row of the wrong length."""
+        return InputError(
+            f"{self.source}, line {line}: this row has {n_cells} cells, and the table has "
+            f"{len(self.header)} columns. Fix the row, or copy the file again if it is cut off."
+        )
+
+    def require_whole_rows(self, n_needed: int) -> None:
+        """Let rows lack only what follows the columns needed: editors trim empty cells."""
+        for line, n_cells in self.short.items():
+            if n_cells < n_needed + (line == self.lines[-1]):  # a last row may be cut in a cell
+                raise self.refuse_row(line, n_cells)
 
     def refuse_text(self, row: int, column: int, cell: str) -> InputError:
         """Make the error for text where a measurement should be."""
@@ -98,9 +113,9 @@ def is_wordy(cells: Iterable[str]) -> bool:
     return 2 * sum(kinds) < len(kinds)
 
 
-def _even(chunk: Chunk, width: int, source: str, pad: bool) -> tuple[list[int], pa.Array]:
-    """Flatten a chunk to `width` cells a row, without its blank lines and comments."""
-    rows = chunk.rows
+def _even(chunk: Chunk, table: Table) -> tuple[list[int], pa.Array]:
+    """Flatten a chunk to the table's width, without its blank lines and comments."""
+    rows, width = chunk.rows, len(table.header)
     if isinstance(rows, pa.Array):
         if (pc.list_value_length(rows).to_numpy() == width).all():
             return chunk.lines, rows.flatten()
@@ -110,18 +125,17 @@ def _even(chunk: Chunk, width: int, source: str, pad: bool) -> tuple[list[int], 
         if len(row) != width:
             if is_remark(row):
                 continue
-            if any(cell.strip() for cell in row[width:]) or (len(row) < width and not pad):
-                raise InputError(
-                    f"{source}, line {line}: this row has {len(row)} cells, and the table has "
-                    f"{width} columns. Fix the row, or copy the file again if it is cut off."
-                )
+            if any(cell.strip() for cell in row[width:]):
+                raise table.refuse_row(line, len(row))
+            if len(row) < width:
+                table.short[line] = len(row)
             row = (row + [""] * width)[:width]
         lines.append(line)
         cells += row
     return lines, pa.array(cells, pa.string())
 
 
-def _named_columns(names: list[str], body: list[list[str]]) -> list[str]:
+def _named_columns(source: str, names: list[str], body: list[list[str]]) -> list[str]:
     """Line the header up with the rows."""
     if body and all(len(row) == len(names) + 1 for row in body[:5]):
         if names[-1] == "" or any(row[-1].strip() for row in body):
@@ -129,6 +143,12 @@ def _named_columns(names: list[str], body: list[list[str]]) -> list[str]:
         return [*names, ""]
     if body and names[-1] == "" and all(len(row) == len(names) - 1 for row in body[:5]):
         return names[:-1]
+    unnamed_last = not names[-1] and all(len(row) == len(names) and row[-1] for row in body)
+    if unnamed_last and key(names[0]) not in ("", *SAMPLE_IDS, *FEATURE_IDS, *FEATURE_NAMES):
+        raise InputError(
+            f"{source}: the last column has no name, as when a spreadsheet opens a table from R. "
+            f"Move the header, from '{names[0]}' on, one cell to the right, or name that column."
+        )
     return names
 
 
@@ -151,7 +171,7 @@ def build_table(
     body = [row for row in head.rows[at + 1 :] if not is_remark(row)] if at is not None else []
     if at is None or not body:
         raise InputError(f"{source}: the file has no rows of data. Export it again.")
-    header = _named_columns([tidy(cell) for cell in head.rows[at]], body)
+    header = _named_columns(source, [tidy(cell) for cell in head.rows[at]], body)
     width = len(header)
     glimpse = body[-max(5, 20_000 // width) :]
     columns = list(zip_longest(*glimpse, fillvalue=""))[:width]
@@ -174,7 +194,7 @@ def build_table(
     skip = np.isin(np.arange(width), list(wordy))
     blocks, texts, lines = [], [], []
     for chunk in chain([Chunk(head.lines[at + 1 :], head.rows[at + 1 :])], rest):
-        numbered, cells = _even(chunk, width, source, pad=as_text)
+        numbered, cells = _even(chunk, table)
         numbers, strays = to_numbers(cells, decimal, np.tile(skip, len(numbered)))
         for position, cell in zip(strays.tolist(), cells.take(strays).to_pylist(), strict=True):
             table.strays[len(lines) + position // width, position % width] = tidy(cell)
