@@ -1,4 +1,4 @@
-"""TriVote: biomarkers from omics data. config/README.md lists the settings."""
+# TriVote: biomarkers from omics data. config/README.md lists the settings.
 
 import sys
 import time
@@ -20,6 +20,7 @@ try:
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
+wiring.quote_python()
 PLAN, STARTED = make_plan(SETTINGS), time.time()
 RESULTS = Path(SETTINGS["results"])
 WORK, LOGS = RESULTS / "work", RESULTS / "logs"
@@ -37,7 +38,6 @@ include: "rules/report.smk"
 
 localrules:
     all,
-    check_settings,
     tally_votes,
     enrich,
 

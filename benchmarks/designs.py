@@ -49,7 +49,7 @@ def _lasso(study: Study, fit: Fit) -> Array:
         if outcome.events is None:
             folds = list(GroupKFold(5).split(train, groups=training.design.subjects))
             return (
-                LassoCV(cv=folds, alphas=20, eps=0.01)
+                LassoCV(cv=folds, alphas=12, eps=0.03, tol=1e-3)
                 .fit(train, outcome.values)
                 .predict(test)[:, None]
             )
@@ -59,10 +59,8 @@ def _lasso(study: Study, fit: Fit) -> Array:
             .fit(train, y)
             .alphas_
         )
-        grid, folds = (
-            {"alphas": [[alpha] for alpha in path[1:]]},
-            KFold(3, shuffle=True, random_state=0),
-        )
+        grid = {"alphas": [[alpha] for alpha in path[1:]]}
+        folds = KFold(3, shuffle=True, random_state=0)
         search = GridSearchCV(CoxnetSurvivalAnalysis(l1_ratio=1), grid, cv=folds, error_score=0.5)
         return search.fit(train, y).predict(test)[:, None]
 

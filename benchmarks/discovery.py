@@ -58,10 +58,8 @@ def beside_t_test(name: str, seed: int) -> Record:
         values = study.values.to_numpy() * np.random.default_rng(seed).lognormal(
             0, spread, n_features
         )
-        labels, markers = (
-            (study.labels == "case").to_numpy(int),
-            study.values.columns.get_indexer(study.markers),
-        )
+        labels = (study.labels == "case").to_numpy(int)
+        markers = study.values.columns.get_indexer(study.markers)
     else:
         values, labels, markers = planted(name, seed, partial=0)
     theirs = {f"t_{k}": v for k, v in recovery(t_test(values, labels, seed), markers).items()}
@@ -76,7 +74,7 @@ def _cases(methods: list[str]) -> list[Record]:
 
 def main() -> None:
     """Measure and publish."""
-    seeds = dict.fromkeys(_GAUSSIAN, 20) | {"alon_colon": 20, "gravier_breast": 10}
+    seeds = dict.fromkeys([*_GAUSSIAN, "alon_colon", "gravier_breast"], 10) | {"30 a class": 20}
     runs = gather(beside_t_test, [{"name": n, "seed": s} for n in seeds for s in range(seeds[n])])
     names = {"power": "power", "fdr": "FDR", "t_power": "t-test power", "t_fdr": "t-test FDR"}
     table = runs.groupby("name", sort=False)[list(names)].mean().round(2).rename(columns=names)

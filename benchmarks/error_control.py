@@ -8,6 +8,7 @@ from benchmarks.harness import Record, gather, publish
 from benchmarks.planting import recovery
 from benchmarks.scenarios import (
     LIGHT,
+    LIGHTER,
     N_MARKERS,
     SCENARIOS,
     Case,
@@ -42,7 +43,7 @@ def no_signal(source: str, seed: int) -> Record:
     rng = np.random.default_rng([seed, *source.encode()])
     values = noise(40, int(source), rng) if source.isdecimal() else preprocessed(source)
     case = Case(values, classes(rng.permutation(len(values)) % 2))
-    called, markers = verdict(case, {"selection.trees": 100}, seed)
+    called, markers = verdict(case, LIGHT, seed)
     return {"any": len(called) > 0, "signal": markers.permutation_p <= 0.05}
 
 
@@ -51,13 +52,13 @@ def scenario(name: str, effect: int, seed: int) -> Record:
     case = SCENARIOS[name](np.random.default_rng([seed, effect, *name.encode()]), effect)
     truth = np.arange(N_MARKERS * effect)
     theirs = {f"classical_{k}": v for k, v in recovery(classical(case), truth).items()}
-    return recovery(verdict(case, {} if effect else LIGHT, seed)[0], truth) | theirs
+    return recovery(verdict(case, LIGHT if effect else LIGHTER, seed)[0], truth) | theirs
 
 
 def vote_rule(name: str, effect: int, seed: int) -> Record:
     """Run one vote on two classes."""
     case = plain(np.random.default_rng([seed, effect]), effect)
-    return recovery(verdict(case, LIGHT | VOTES[name], seed)[0], np.arange(N_MARKERS * effect))
+    return recovery(verdict(case, LIGHTER | VOTES[name], seed)[0], np.arange(N_MARKERS * effect))
 
 
 def _summary(runs: pd.DataFrame, title: str) -> pd.DataFrame:

@@ -41,24 +41,23 @@ def covered(name: str, seed: int) -> Record:
     fits = [replace(fit, predictions={"panel": fit.predictions["panel"]}) for fit in fits]
     table = performance_table(study, fits, seed)
     truth = table.metric.map(table[table.split == "external"].set_index("metric").value)
-    return dict(
-        zip(table.split + " " + table.metric, truth.between(table.low, table.high), strict=True)
+    names = table.split + " " + table.metric
+    flattered = np.where(
+        table.metric.isin(["brier", "rmse"]), truth > table.high, truth < table.low
     )
+    held = truth.between(table.low, table.high)
+    return dict(zip(names, held, strict=True)) | dict(zip(names + " worse", flattered, strict=True))
 
 
 def main() -> None:
     """Measure and publish."""
-    runs = gather(
-        covered, [{"name": name, "seed": seed} for name in _EFFECTS for seed in range(100)]
-    )
-    shares = runs.set_index("name").astype(float).groupby("name", sort=False).mean()
+    runs = gather(covered, [{"name": n, "seed": seed} for n in _EFFECTS for seed in range(60)])
+    shares = runs.set_index("name").astype(float).groupby("name", sort=False).mean().round(2)
     records = [
-        (name, metric, row[f"cv {metric}"], row[f"test {metric}"])
+        (name, metric, row[f"cv {metric}"], row[f"cv {metric} worse"], row[f"test {metric}"])
         for name, row in shares.iterrows()
         for metric in _SHOWN
         if pd.notna(row[f"cv {metric}"])
     ]
-    publish(
-        "coverage",
-        pd.DataFrame(records, columns=["data", "measure", "cross-validation", "test set"]),
-    )
+    columns = ["data", "measure", "cross-validation", "truth is worse", "test set"]
+    publish("coverage", pd.DataFrame(records, columns=columns))

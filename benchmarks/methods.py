@@ -55,10 +55,8 @@ def our_frequencies(seed: int) -> Record:
 
 
 def _agreement() -> pd.DataFrame:
-    loop, ours = (
-        gather(plain_resample, [{"seed": s} for s in range(400)]),
-        gather(our_frequencies, [{"seed": 1}]),
-    )
+    loop = gather(plain_resample, [{"seed": s} for s in range(400)])
+    ours = gather(our_frequencies, [{"seed": 1}])
     runs = {
         f"loop, seed {i + 1}": np.bincount(
             np.concatenate(loop.votes[200 * i :][:200].tolist()), minlength=2000
@@ -148,11 +146,9 @@ def elimination(cohort: str, search: str) -> Record:
         "panel.max_size": 100_000,
         "evaluation.repeats": 2,
     }
-    study, settings, fits = (
-        load_cohort(cohort),
-        cohort_settings(cohort, changes | _SEARCHES[search]),
-        [],
-    )
+    study = load_cohort(cohort)
+    settings = cohort_settings(cohort, changes | _SEARCHES[search])
+    fits = []
     fit_split(
         study, main_split(study), cohort_settings(cohort, changes | {"selection.trees": 2})
     )  # load the kernels

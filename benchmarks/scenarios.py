@@ -17,8 +17,9 @@ from trivote.selection.markers import Markers
 from trivote.simulate import simulate
 from trivote.study import Design, Layer, Study, encode_terms
 
-# Error control does not rest on the size of the forest, so the many null runs use a small one.
+# Error control does not rest on the amount of work, so the many runs that test it do less.
 LIGHT = {"selection.trees": 100, "selection.resamples": 100, "permutation.resamples": 20}
+LIGHTER = {"selection.trees": 50, "selection.resamples": 50, "permutation.resamples": 10}
 N_MARKERS = 10
 
 

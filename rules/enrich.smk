@@ -4,7 +4,11 @@ rule enrich:
         findings=rules.tabulate.output.findings,
         gene_sets=paths.enrichment_files(SETTINGS),
     output:
-        **{name: RESULTS / f"{name}.tsv" for name in ("enrichment", "known_markers") if WANTED[name]},
+        **{
+            name: RESULTS / f"{name}.tsv"
+            for name in ("enrichment", "known_markers")
+            if WANTED[name]
+        },
         tables=WORK / "enrichment.joblib",
     log:
         LOGS / "enrich.log",

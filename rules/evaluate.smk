@@ -47,6 +47,7 @@ rule tabulate:
         findings=WORK / "findings.joblib",
     log:
         LOGS / "tabulate.log",
+    localrule: PLAN.small
     conda:
         "../envs/trivote.yaml"
     resources:

@@ -11,6 +11,7 @@ rule read_study:
         study=WORK / "study.joblib",
     log:
         LOGS / "read_study.log",
+    localrule: PLAN.small
     conda:
         "../envs/trivote.yaml"
     resources:
@@ -33,6 +34,7 @@ rule check_settings:
         remarks=WORK / "remarks.joblib",
     log:
         LOGS / "check_settings.log",
+    localrule: PLAN.small
     priority: 2
     conda:
         "../envs/trivote.yaml"
@@ -53,6 +55,7 @@ rule preprocess:
         trainings=WORK / "trainings" / "{part}.joblib",
     log:
         LOGS / "preprocess_{part}.log",
+    localrule: PLAN.small
     conda:
         "../envs/trivote.yaml"
     resources:

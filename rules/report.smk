@@ -15,6 +15,7 @@ rule report:
         ),
     log:
         LOGS / "report.log",
+    localrule: PLAN.small
     conda:
         "../envs/trivote.yaml"
     threads: 4

@@ -49,10 +49,8 @@ def analyse(config):
     settings = resolve(config)
     study = read_study(settings)
     remarks, training = review(study, settings), prepare(study, main_split(study), settings["seed"])
-    tallies, labellings = (
-        vote(study, training, settings),
-        range(1, settings["permutation"]["count"] + 1),
-    )
+    tallies = vote(study, training, settings)
+    labellings = range(1, settings["permutation"]["count"] + 1)
     permutations = (
         [permute(study, training, settings, labellings)] if labellings and tallies else []
     )

@@ -1,4 +1,4 @@
-"""The array type, and small array idioms. Matrices have samples in rows unless they say otherwise."""
+"""The array type, and small array idioms. Matrices have samples in rows unless they say not."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -212,7 +212,9 @@ def _conflicts(settings: Settings) -> Iterator[str]:
     if survival and not (outcome["time"] and outcome["event"]):
         yield "survival needs both 'outcome.time' and 'outcome.event'. Name the two columns."
     if survival and outcome["type"] not in ("auto", "survival"):
-        yield f"'outcome.time' is for survival, but 'outcome.type' is {outcome['type']}. Remove one."
+        yield (
+            f"'outcome.time' is for survival, but 'outcome.type' is {outcome['type']}. Remove one."
+        )
     if not settings["evaluation"]["folds"] and settings["permutation"]["nested"]:
         yield "'permutation.nested' needs an evaluation to permute. Set 'evaluation.folds'."
 

@@ -72,7 +72,7 @@ def scorer_files(settings: Settings) -> list[str]:
 
 
 def anchor_paths(settings: Settings) -> None:
-    """Make every input path absolute, in place. A scorer's module in this folder becomes its file."""
+    """Make every input path absolute, in place. A scorer's local module becomes its file."""
     for holder, key in path_slots(settings):
         holder[key] = str(Path(holder[key]).absolute())
 

@@ -10,6 +10,7 @@ from trivote import costs
 from trivote.config import TRIVOTE, Settings, methods
 
 MAIN, TIMES = "main", "times"
+_MOST_LOCAL_MB = 750
 _MOST_JOBS = 400  # of one kind
 _USUAL_LEVELS = 5  # of batches and time points, which only reading the study would tell
 
@@ -50,6 +51,11 @@ class Plan:
     memory_mb: int
     job_minutes: int
 
+    @property
+    def small(self) -> bool:
+        """Tell whether the steps around the scoring are too light to be worth a cluster's queue."""
+        return self.memory_mb <= _MOST_LOCAL_MB
+
 
 def _n_folds(settings: Settings, n_samples: int) -> int:
     options = settings["evaluation"]
@@ -62,10 +68,8 @@ def _n_folds(settings: Settings, n_samples: int) -> int:
 def make_plan(settings: Settings) -> Plan:
     """Size the jobs from the config and the sizes of the input files."""
     shapes = [costs.guess_shape(layer["path"]) for layer in settings["layers"].values()]
-    each, fold = (
-        costs.resample_seconds(shapes, settings),
-        costs.training_set_seconds(shapes, settings),
-    )
+    each = costs.resample_seconds(shapes, settings)
+    fold = costs.training_set_seconds(shapes, settings)
     aim, fixed = settings["jobs"]["seconds_per_job"], settings["jobs"]["resamples_per_job"]
     resamples = range(settings["selection"]["resamples"] * (TRIVOTE in methods(settings)))
     n_folds, permutation = _n_folds(settings, shapes[0][0]), settings["permutation"]

@@ -61,11 +61,9 @@ def _assays(data: Any, model: SavedModel, options: Mapping[str, Any]) -> list[As
 
 
 def _layer(saved: SavedLayer, assay: Assay, samples: list[str], remarks: Remarks) -> Layer:
-    source, transform, features = (
-        assay.table.source,
-        saved.transform,
-        np.array(saved.features, object),
-    )
+    source = assay.table.source
+    transform = saved.transform
+    features = np.array(saved.features, object)
     places = {name: index for index, name in enumerate(assay.samples)}
     rows = np.array([places.get(name, -1) for name in samples])
     assay.options["zero_is_missing"] = saved.reading["zero_is_missing"]
@@ -77,17 +75,21 @@ def _layer(saved: SavedLayer, assay: Assay, samples: list[str], remarks: Remarks
     )
     if len(lacking := features[transform.columns][absent[transform.columns]]):
         raise InputError(
-            f"{source}: it lacks {counted(len(lacking), 'feature')} of the panel (layer {saved.name}): "
-            f"{listing(lacking, 10)}. Add them, {cure}."
+            f"{source}: it lacks {counted(len(lacking), 'feature')} of the panel (layer "
+            f"{saved.name}): {listing(lacking, 10)}. Add them, {cure}."
         )
     if absent.any():
-        problem = f"it lacks {absent.sum()} of the {len(transform.references)} features by which samples are normalised ({listing(features[absent], 3)})"
+        problem = (
+            f"it lacks {absent.sum()} of the {len(transform.references)} features by which "
+            f"samples are normalised ({listing(features[absent], 3)})"
+        )
         if absent[transform.references].mean() > 1 - _LEAST_REFERENCES:
             raise InputError(f"{source}: {problem}. Give the whole matrix, or add them {cure}.")
         remarks.warn(source, f"{problem}, so the scores may shift a little")
     if transform.recipe.normalize != "none" and (values < 0).any():
         raise InputError(
-            f"{source}: it has negative values, and the model was trained on {transform.recipe.type}. Give values on that scale."
+            f"{source}: it has negative values, and the model was trained on "
+            f"{transform.recipe.type}. Give values on that scale."
         )
     if len(gaps := np.array(samples)[np.isnan(values[:, transform.columns]).any(axis=1)]):
         remarks.warn(

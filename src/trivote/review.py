@@ -40,7 +40,8 @@ def check_sizes(study: Study, folds: int | str) -> None:
             else cure
         )
         raise InputError(
-            f"{outcome.place}: {problem}, and {LEAST_SUBJECTS} is the least. Check the labels, or {cure}."
+            f"{outcome.place}: {problem}, and {LEAST_SUBJECTS} is the least. Check the labels, or "
+            f"{cure}."
         )
     if isinstance(folds, int) and fewest < folds:
         raise InputError(
@@ -59,7 +60,8 @@ def _review_sizes(study: Study, settings: Settings, remarks: Remarks) -> None:
     if len(sizes) == 2 and 2 / comb(sum(sizes), fewest) > settings["selection"]["fdr"] / 2:
         remarks.warn(
             place,
-            f"{problem}, and so few can be relabelled in too few ways for a marker to stand out. Add samples",
+            f"{problem}, and so few can be relabelled in too few ways for a marker to stand out. "
+            "Add samples",
         )
     elif fewest < _FEW:
         remarks.warn(
@@ -69,7 +71,8 @@ def _review_sizes(study: Study, settings: Settings, remarks: Remarks) -> None:
     if max(sizes) > _LOPSIDED * fewest:
         remarks.warn(
             place,
-            f"the classes differ in size by more than {_LOPSIDED}:1. Go by balanced accuracy, not accuracy",
+            f"the classes differ in size by more than {_LOPSIDED}:1. Go by balanced accuracy, not "
+            "accuracy",
         )
 
 
@@ -106,15 +109,16 @@ def _review_panel(study: Study, settings: Settings, remarks: Remarks) -> None:
             if not any(named(layer, [name]).any() for layer in layers):
                 known = (feature for layer in layers for feature in layer.features)
                 raise InputError(
-                    f"panel.{key}: the panel's layers have no feature '{name}'. {suggestion(str(name), known)}"
+                    f"panel.{key}: the panel's layers have no feature '{name}'. "
+                    f"{suggestion(str(name), known)}"
                 )
     for layer in usable if options["include"] else ():
         lost = named(layer, options["include"])
         lost[fit_transform(layer, study.training_rows, study.design.nuisance).columns] = False
         if lost.any():
             raise InputError(
-                f"panel.include: preprocessing drops {listing(layer.features[lost])} as constant, too "
-                "rare or too often missing. Loosen the layer's filters, or leave it out."
+                f"panel.include: preprocessing drops {listing(layer.features[lost])} as constant, "
+                "too rare or too often missing. Loosen the layer's filters, or leave it out."
             )
 
 
@@ -125,7 +129,7 @@ def _review_splits(study: Study, settings: Settings, remarks: Remarks) -> None:
         ("design.time", design.times, time_splits(study), "a selection of their own"),
         (
             "design.batch",
-            design.batches if by_batch else [],
+            design.batches if by_batch else design.batches[:0],
             batch_splits(study),
             "being left out in turn",
         ),

@@ -40,7 +40,8 @@ def claimed(folder: Path) -> Iterator[Path]:
             fcntl.flock(mark, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise InputError(
-                f"{folder}: another run is at work in this folder. Wait for it, or choose another --out."
+                f"{folder}: another run is at work in this folder. Wait for it, or choose another "
+                "--out."
             ) from None
         staging = folder / "work" / "staging"
         shutil.rmtree(staging, ignore_errors=True)

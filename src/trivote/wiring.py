@@ -1,5 +1,6 @@
 """What the Snakefile needs to know. It may use only what Snakemake itself brings."""
 
+import shlex
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -94,6 +95,12 @@ def remove_leftovers(results: Path, settings: Settings) -> None:
 def captions() -> dict[str, str]:
     """Load the figures' captions."""
     return dict(yaml.safe_load((PACKAGE / "report" / "captions.yaml").read_bytes()))
+
+
+def quote_python() -> None:
+    """Let Python live in a path with spaces: Snakemake puts that path into commands unquoted."""
+    if Path(sys.executable).exists():
+        sys.executable = shlex.quote(sys.executable)
 
 
 def growing(amount: int) -> Callable[..., int]:

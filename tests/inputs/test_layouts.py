@@ -164,7 +164,8 @@ def test_real_files_hold_their_own_cells(data, name):
         ("metaboanalyst/data1_samples_in_columns.csv", 0, "Adenocarcinoma 43, Control 43"),
         ("metaboanalyst/human_cachexia.csv", 0, "cachexic 47, control 30"),
         (
-            "r_write_table/feat_crc_zeller_msb_mocat_specI.tsv --samples r_write_table/label_crc_zeller_msb_mocat_specI.tsv",
+            "r_write_table/feat_crc_zeller_msb_mocat_specI.tsv --samples "
+            "r_write_table/label_crc_zeller_msb_mocat_specI.tsv",
             0,
             "cancer 53, healthy 88",
         ),

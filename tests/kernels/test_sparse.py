@@ -24,14 +24,14 @@ def test_logistic_objective_matches_saga(kind, share, l2_share):
     y, weights = 1.0 * (labels == 1), counts / counts.sum()
     ours, intercept, l1 = fitted(values, y, weights, share, l2_share, True)
     reference = LogisticRegression(
-        C=1 / (l1 * (1 + l2_share)),
+        C=1 / (l1 * (1 + l2_share) * counts.sum()),
         l1_ratio=1 / (1 + l2_share),
         solver="saga",
         tol=1e-6,
         max_iter=50_000,
         random_state=0,
     )
-    reference.fit(values.astype(float), y, sample_weight=weights)
+    reference.fit(np.repeat(values.astype(float), counts, axis=0), np.repeat(y, counts))
 
     def objective(beta, b):
         margins = values @ beta + b

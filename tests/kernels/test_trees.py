@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -28,10 +30,10 @@ def assert_as_close_as_two_seeds(values, target, counts, reference):
             rank_features(values), target, counts, int(counts.sum()), N_TREES, 6, rng
         ).impurity_importance()
 
-    references, own = [theirs(0), theirs(1)], [ours(seed) for seed in range(4)]
-    between_seeds = np.abs(references[0] - references[1]).sum()
+    references, own = list(map(theirs, range(4))), list(map(ours, range(4)))
+    between_seeds = np.mean([np.abs(a - b).sum() for a, b in combinations(references, 2)])
     assert own[0].max() > 2 / values.shape[1]
-    assert np.mean([np.abs(a - b).sum() for a in own for b in references]) < 1.3 * between_seeds
+    assert np.mean([np.abs(a - b).sum() for a in own for b in references]) < 1.2 * between_seeds
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -114,11 +114,9 @@ def test_stability_on_worked_examples():
 
 def test_lssvm_solves_its_equations_and_leaves_one_out_exactly():
     values, labels, counts = awkward("plain", 12)
-    kernel, weights, y = (
-        metrics.pairwise.rbf_kernel(values.astype(float), gamma=1 / 20),
-        counts + 1.0,
-        1.0 * labels,
-    )
+    kernel = metrics.pairwise.rbf_kernel(values.astype(float), gamma=1 / 20)
+    weights = counts + 1.0
+    y = 1.0 * labels
 
     def direct(rows):
         inner = kernel[np.ix_(rows, rows)] + np.diag(1 / (3 * weights[rows]))

@@ -61,10 +61,8 @@ def test_held_out_values_and_labels_reach_nothing_that_is_learned(name):
 
 
 def test_nested_auc_is_a_half_under_shuffled_labels_and_high_under_real_ones():
-    study, settings = (
-        plain(np.random.default_rng(0), 1.5).study(),
-        settings_with(QUICK | {"selection.resamples": 8}),
-    )
+    study = plain(np.random.default_rng(0), 1.5).study()
+    settings = settings_with(QUICK | {"selection.resamples": 8})
     training = prepare(study, main_split(study), 0)
     shuffled = [permuted_performance(study, training, settings, number) for number in range(1, 21)]
     assert np.mean(shuffled) == pytest.approx(0.5, abs=0.06)

@@ -86,10 +86,8 @@ def test_frequency_weights_shape_the_model_and_the_distances(tmp_path):
     np.testing.assert_allclose(
         np.divide(*(f.model["layers"][0]["scale"] for f in (plain, weighted))), frequency, rtol=1e-5
     )
-    distances, same = (
-        weighted.tables["distances"].iloc[:, 1:].to_numpy(),
-        np.equal.outer(*[STUDY.labels.to_numpy()] * 2),
-    )
+    distances = weighted.tables["distances"].iloc[:, 1:].to_numpy()
+    same = np.equal.outer(*[STUDY.labels.to_numpy()] * 2)
     assert distances[same].mean() < 0.8 * distances[~same].mean()
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.scenarios import settings_with
+from benchmarks.scenarios import Case, classes, settings_with
 from trivote.preprocessing.recipes import detect_type
 from trivote.preprocessing.transform import fit_transform
 from trivote.simulate import simulate
@@ -90,3 +90,10 @@ def test_adjustment_leaves_least_squares_residuals_and_drops_a_pure_batch_featur
         expected[:, :3],
         atol=1e-4,
     )
+
+
+def test_an_outlier_in_a_new_sample_is_kept_within_reach():
+    values = np.float32([[-1], [0], [1], [1e6]])
+    layer = Case(values, classes(np.arange(4) % 2)).study().layers[0]
+    scaled = fit_transform(layer, np.arange(3)).apply(layer, np.arange(4))[:, 0]
+    np.testing.assert_allclose(scaled / scaled[2], [-1, 0, 1, 2])

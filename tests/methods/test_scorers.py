@@ -27,10 +27,8 @@ def scores(name, values, labels, counts=None, **options):
     values = np.ascontiguousarray(values, np.float32)
     ones, rng = np.ones(values.shape[1], np.float32), np.random.default_rng(0)
     untouched = SimpleNamespace(scale=ones, centre=0 * ones, recipe=Recipe("log"), columns=ones)
-    design, options = (
-        Design.of_subjects(np.arange(len(values))),
-        settings_with({})["selection"] | options,
-    )
+    design = Design.of_subjects(np.arange(len(values)))
+    options = settings_with({})["selection"] | options
     problem = Problem(Matrix(values, [untouched]), classes(np.asarray(labels)), design, options)
     return build_scorer(name, problem, rng)(
         np.ones(len(values), np.int64) if counts is None else counts, rng

@@ -44,7 +44,10 @@ def browser():
         pytest.skip("chromium and chromedriver are not on PATH")
     options = webdriver.ChromeOptions()
     options.binary_location = browser
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+    flags = (
+        "headless disable-gpu disable-quic no-first-run disable-background-networking "
+        "disable-component-update disable-sync"
+    )
     for flag in flags.split() + ["no-sandbox"] * (os.geteuid() == 0):
         options.add_argument(f"--{flag}")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
@@ -112,6 +115,7 @@ def test_no_markers_and_a_panel_of_one_are_said_plainly(tmp_path):
         "do not rely",
     ):
         assert phrase in page
+    assert "We analysed 30 samples for the outcome label (15 case, 15 control). Of 60" in page
     assert {path.suffix for path in tmp_path.glob("figures/roc.*")} == {".png", ".pdf", ".tsv"}
 
 
@@ -147,7 +151,8 @@ def test_labels_fit_their_figure_and_do_not_overlap(tmp_path, changes, figure):
     )
     sheet["months"] = np.exp(study.values[study.markers[0]])
     findings = analyse(write(tmp_path, study.values.add_prefix(TAXON), sheet, changes))
-    assert figure in (tables := figure_tables(findings))
+    tables = figure_tables(findings)
+    assert figure in tables
     for name, table in tables.items():
         drawn = draw(name, table, findings.summary)
         with rc_context(parameters()):

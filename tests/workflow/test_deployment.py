@@ -86,7 +86,7 @@ def test_slurm(tmp_path, local):
         cwd=tmp_path,
         timeout=1500,
     )
-    assert int(re.search(r"SLURM completed (\d+) jobs", output)[1]) >= 8
+    assert int(re.search(r"SLURM completed (\d+) jobs", output)[1]) >= 5
     assert outcome(tmp_path / "out") == outcome(local)
 
 

@@ -39,7 +39,10 @@ def test_the_same_command_finishes_a_killed_run(tmp_path, undisturbed, moment):
 def test_a_full_disk_gives_a_message_and_whole_results_or_none(tmp_path, undisturbed, room):
     (tmp_path / "disk").mkdir()
     command = shlex.join(run_command(tmp_path, small_study(tmp_path), out="disk/out"))
-    script = f"mount -t tmpfs -o size={room} none disk && ! {command} && cp -r disk/out full && mount -o remount,size=50m disk && {command} && cp -r disk/out freed"
+    script = (
+        f"mount -t tmpfs -o size={room} none disk && ! {command} && cp -r disk/out full && mount "
+        f"-o remount,size=50m disk && {command} && cp -r disk/out freed"
+    )
     assert "no space is left on this disk" in execute(
         ["unshare", "--map-root-user", "--mount", "sh", "-c", script], cwd=tmp_path
     )

@@ -61,10 +61,8 @@ def test_cores_job_size_and_file_order_change_nothing(tmp_path):
         "evaluation.folds": 2,
     }
     execute(run_command(tmp_path, small_study(tmp_path, few), "--cores", "1"))
-    other, values = (
-        tmp_path / "other",
-        STUDY.values.iloc[::-1].sample(frac=1, axis=1, random_state=0),
-    )
+    other = tmp_path / "other"
+    values = STUDY.values.iloc[::-1].sample(frac=1, axis=1, random_state=0)
     config = write(
         other,
         values,

@@ -64,7 +64,7 @@ def _genes(text: str) -> set[str]:
 
 
 def _mapped(path: str, features: Sequence[Feature]) -> list[set[str]]:
-    table, genes = read_table(path, decimal="", as_text=True), defaultdict(set)
+    table, genes = read_table(path, decimal="", as_text=True), defaultdict[str, set[str]](set)
     ids = {feature for _, feature, _ in features}
     columns = [
         [name, *table.text[j]] for j, name in enumerate(table.header)
@@ -75,8 +75,9 @@ def _mapped(path: str, features: Sequence[Feature]) -> list[set[str]]:
     found = [genes.get(name) or genes.get(_VERSION.sub("", name), set()) for _, name, _ in features]
     if not any(found):
         raise InputError(
-            f"{path}: it maps none of the features. It has {listing(columns[0][1:], 3)}, and the matrix has "
-            f"{listing(sorted(ids), 3)}. Give a table of the matrix's IDs, and then their genes."
+            f"{path}: it maps none of the features. It has {listing(columns[0][1:], 3)}, and the "
+            f"matrix has {listing(sorted(ids), 3)}. Give a table of the matrix's IDs, and then "
+            "their genes."
         )
     return found
 
@@ -100,8 +101,10 @@ def translate(
     if not any(genes):
         ours = ways[0] if id_map else ways[-1]
         raise InputError(
-            f"{listing({each.source: 0 for each in sets})}: its genes, such as {listing(sorted(known), 3)}, are none of the study's, "
-            f"such as {listing(sorted(set().union(*ours)), 3)}. Set enrichment.id_map to a table from one kind of ID to the other."
+            f"{listing({each.source: 0 for each in sets})}: its genes, such as "
+            f"{listing(sorted(known), 3)}, are none of the study's, such as "
+            f"{listing(sorted(set().union(*ours)), 3)}. Set enrichment.id_map to a table from one "
+            "kind of ID to the other."
         )
     return genes
 
@@ -131,8 +134,9 @@ def check_gene_sets(study: Study, options: Settings, remarks: Remarks) -> None:
         background = set().union(*translate(features, sets, options["id_map"]))
         if not (usable := within_limits(sets, background, options)):
             raise InputError(
-                f"{path}: no set has {options['min_size']} to {options['max_size']} of the study's genes. It has "
-                f"{listing(sorted(sets[0].genes), 3)}, and the study {listing(sorted(background), 3)}. "
-                "Set enrichment.id_map, or change enrichment.min_size and max_size."
+                f"{path}: no set has {options['min_size']} to {options['max_size']} of the "
+                f"study's genes. It has {listing(sorted(sets[0].genes), 3)}, and the study "
+                f"{listing(sorted(background), 3)}. Set enrichment.id_map, or change "
+                "enrichment.min_size and max_size."
             )
         remarks.note(path, f"{len(usable):,} of {counted(len(sets), 'gene set')} can be tested")

@@ -41,7 +41,7 @@ KEYS = {
     "gam": "panel.gam",
     "sig2": "panel.sig2",
 }
-DEFAULTS = {
+DEFAULTS: Settings = {
     name: tuple(value) if isinstance(value := default(key), list) else value
     for name, key in KEYS.items()
 }

@@ -13,10 +13,8 @@ from trivote.study import Layer, Study
 
 def check_confounding(study: Study) -> None:
     """Refuse an outcome that the batches or covariates give away entirely."""
-    outcome, design = (
-        study.outcome.take(study.training_rows),
-        study.design.take(study.training_rows),
-    )
+    outcome = study.outcome.take(study.training_rows)
+    design = study.design.take(study.training_rows)
     if not design.terms:
         return
     by_batch = all(np.ptp(outcome.plain[rows]) == 0 for rows in group_members(design.batches))
@@ -25,8 +23,8 @@ def check_confounding(study: Study) -> None:
         names = dict.fromkeys(t.column for t in design.terms if t.is_batch or not by_batch)
         cause = "each batch has only one outcome" if by_batch else "they determine the outcome"
         raise InputError(
-            f"{outcome.place}: the outcome is entirely confounded with {listing(names)}: {cause}, so "
-            "no analysis can tell their effects apart. Add samples that break the link."
+            f"{outcome.place}: the outcome is entirely confounded with {listing(names)}: {cause}, "
+            "so no analysis can tell their effects apart. Add samples that break the link."
         )
 
 
@@ -47,7 +45,8 @@ def check_layer(study: Study, layer: Layer, remarks: Remarks) -> None:
     if not len(transform.columns):
         raise InputError(
             f"{source}: none of its {counted(n_features, 'feature')} is left by the steps for "
-            f"{recipe.type}: all are constant, too rare or too often missing. Check the layer's type."
+            f"{recipe.type}: all are constant, too rare or too often missing. Check the layer's "
+            "type."
         )
     how = " (chosen from the values)" if kind == "auto" else ""
     remarks.note(source, f"type {recipe.type}{how}: {recipe.describe()}")
@@ -55,7 +54,8 @@ def check_layer(study: Study, layer: Layer, remarks: Remarks) -> None:
         share, filler = missing / len(rows) / n_features, recipe.impute.replace("_", " ")
         remarks.note(
             source,
-            f"{counted(missing, 'missing value')} ({share:.1%}), filled with the feature's {filler}",
+            f"{counted(missing, 'missing value')} ({share:.1%}), filled with the feature's "
+            f"{filler}",
         )
     dropped = n_features - len(transform.columns)
     reason = f"; {dropped:,} dropped as constant, too rare or too often missing" * bool(dropped)

@@ -32,7 +32,8 @@ def subject_column(
     name = min(levels, key=levels.__getitem__)
     remarks.note(
         sheet.place(name),
-        "taken as the subject, by its name and its repeats. To undo that, set design.subject to null",
+        "taken as the subject, by its name and its repeats. To undo that, set design.subject to "
+        "null",
     )
     return name
 
@@ -80,10 +81,8 @@ def covariate(sheet: Sheet, name: str, numeric: bool | None = None) -> Array:
 
 def _describe(sheet: Sheet, name: str, cells: Array, role: str, remarks: Remarks) -> None:
     numeric = cells.dtype.kind == "f"
-    unknown, levels = (
-        np.isnan(cells) if numeric else cells == "",
-        sorted(set(cells.tolist()) - {""}),
-    )
+    unknown = np.isnan(cells) if numeric else cells == ""
+    levels = sorted(set(cells.tolist()) - {""})
     if not numeric and len(levels) > len(cells) / 2:
         raise InputError(
             f"{sheet.place(name)}: {len(levels)} levels in {len(cells)} samples are too many for a "

@@ -39,16 +39,17 @@ def warn_of_columns(sheet: Sheet, study: Study, declared: set[str], remarks: Rem
             if not any(study.design.batches):
                 remarks.warn(
                     sheet.place(name),
-                    f"this looks like a batch ({counted(len(levels), 'level')}), and is not declared. "
-                    f"Markers and performance may reflect it. Set design.batch to {name}",
+                    f"this looks like a batch ({counted(len(levels), 'level')}), and is not "
+                    f"declared. Markers and performance may reflect it. Set design.batch to {name}",
                 )
         elif independent and (
             SUBJECTS.fullmatch(key(name)) or _groups_like_subjects(cells, study.outcome)
         ):
             remarks.warn(
                 sheet.place(name),
-                f"this looks like a subject ({len(levels)} values in {len(cells)} samples), and is not "
-                f"declared. If it is, markers and performance are overstated. Set design.subject to {name}",
+                f"this looks like a subject ({len(levels)} values in {len(cells)} samples), and "
+                "is not declared. If it is, markers and performance are overstated. Set "
+                f"design.subject to {name}",
             )
 
 
@@ -58,11 +59,9 @@ def warn_of_copies(study: Study, layer: Layer, transform: Transform, remarks: Re
     if n_kept < _LEAST_FEATURES or len(rows) < 2 * _OTHERS:
         return
     some = transform.keep(slice(None, None, -(-n_kept // _FEATURES_COMPARED)))
-    values, subjects, pairs = (
-        some.apply(layer, rows, study.design.nuisance),
-        study.design.subjects[rows],
-        [],
-    )
+    values = some.apply(layer, rows, study.design.nuisance)
+    subjects = study.design.subjects[rows]
+    pairs = []
     lengths, typical = np.einsum("ij,ij->i", values, values), None
     for start in range(0, len(rows), 500):
         block = slice(start, start + 500)
@@ -76,6 +75,7 @@ def warn_of_copies(study: Study, layer: Layer, transform: Transform, remarks: Re
         names = (f"{study.samples[rows[a]]} and {study.samples[rows[b]]}" for a, b in pairs)
         remarks.warn(
             layer.options["path"],
-            f"near copies of each other, in {counted(len(pairs), 'pair')} of samples: {listing(names, 3)}. "
-            "They flatter the results. Remove them, or tie them together with design.subject",
+            f"near copies of each other, in {counted(len(pairs), 'pair')} of samples: "
+            f"{listing(names, 3)}. They flatter the results. Remove them, or tie them together "
+            "with design.subject",
         )

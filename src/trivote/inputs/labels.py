@@ -76,8 +76,10 @@ def _classes(sheet: Sheet, name: str, options: Settings, remarks: Remarks) -> tu
     )
     if len(classes) < 2:
         raise InputError(
-            f"{place}: there is {'only the class ' + repr(classes[0]) if classes else 'no label'}. A constant outcome leaves "
-            "nothing to tell apart. Choose another column with outcome.column, or add samples."
+            f"{place}: there is "
+            f"{'only the class ' + repr(classes[0]) if classes else 'no label'}. A constant "
+            "outcome leaves nothing to tell apart. Choose another column with outcome.column, or "
+            "add samples."
         )
     if len(classes) > max(4, len(labels) / 2) and mostly_numbers(labels):
         raise InputError(
@@ -109,8 +111,8 @@ def _events(sheet: Sheet, name: str) -> tuple[Array, Array]:
     happened = np.isin(said, list(words.EVENTS)) & ~np.char.startswith(cells, "-")
     if (unclear := ~happened & ~np.isin(said, list(words.NO_EVENTS)) & (cells != "")).any():
         raise InputError(
-            f"{sheet.place(name)}: '{cells[unclear][0]}' (sample '{sheet.ids[unclear][0]}') is not yes "
-            "or no. Write 1 where the event happened and 0 where the time is censored."
+            f"{sheet.place(name)}: '{cells[unclear][0]}' (sample '{sheet.ids[unclear][0]}') is "
+            "not yes or no. Write 1 where the event happened and 0 where the time is censored."
         )
     if not happened.any():
         raise InputError(
@@ -164,9 +166,15 @@ def describe_outcome(outcome: Outcome) -> str:
     """Say what kind of outcome was understood."""
     values, samples = outcome.values, counted(len(outcome.values), "sample")
     if outcome.events is not None:
-        return f"a survival outcome in {samples}: {counted(int(outcome.events.sum()), 'event')}, times up to {values.max():g}"
+        return (
+            f"a survival outcome in {samples}: {counted(int(outcome.events.sum()), 'event')}, "
+            f"times up to {values.max():g}"
+        )
     if not outcome.classes:
-        return f"a continuous outcome in {samples}, from {values.min():g} to {values.max():g} (see outcome.type)"
+        return (
+            f"a continuous outcome in {samples}, from {values.min():g} to {values.max():g} (see "
+            "outcome.type)"
+        )
     counts = np.bincount(values, minlength=len(outcome.classes))
     sizes = ", ".join(
         f"{name} {count}" for name, count in zip(outcome.classes, counts, strict=True)

@@ -48,8 +48,9 @@ def read_assay(options: Settings, clues: Clues, table: Table | None = None) -> A
     )
     if not len(assay.features) or not len(assay.samples):
         raise InputError(
-            f"{source}: no measurements were found below the header '{listing(assay.table.header, 3)}'. "
-            "Give a table with names in its first row and column, and numbers elsewhere."
+            f"{source}: no measurements were found below the header "
+            f"'{listing(assay.table.header, 3)}'. Give a table with names in its first row and "
+            "column, and numbers elsewhere."
         )
     if len(assay.samples) > MAX_SAMPLES:
         raise InputError(
@@ -63,7 +64,7 @@ def read_assay(options: Settings, clues: Clues, table: Table | None = None) -> A
 
 
 def _add_names(assay: Assay) -> None:
-    """Take the features' names from the feature table, or from another worksheet that lists them."""
+    """Take the features' names from the feature table, or from a worksheet that lists them."""
     tables, ids = assay.table.companions, set(assay.features.tolist())
     if path := assay.options["features"]:
         table = read_table(path, decimal="", as_text=True)

@@ -118,7 +118,8 @@ def _keep_quantity(assay: Assay, prefix: str) -> None:
     if not any(names):
         raise InputError(
             f"{assay.table.source}: no column begins with '{prefix}' (from quantity). "
-            f"It has {listing(assay.samples, 4)}. Set `quantity` to what the samples' names begin with."
+            f"It has {listing(assay.samples, 4)}. Set `quantity` to what the samples' names begin "
+            "with."
         )
     kept = names != ""
     assay.samples, assay.sample_places = names[kept], assay.sample_places[kept]
@@ -144,17 +145,16 @@ def _keep_one_rank(assay: Assay, wanted: str | None) -> None:
         rank = wanted or ("species" if "species" in present else present[-1])
         if rank not in present:
             raise InputError(
-                f"{assay.table.source}: no row is a {rank}. Set `rank` to one of: {listing(present, 9)}."
+                f"{assay.table.source}: no row is a {rank}. Set `rank` to one of: "
+                f"{listing(present, 9)}."
             )
         assay.hints["rank"] = rank
         assay.drop_features(ranks != rank, f"non-{rank} row")
 
 
 def _recognise(table: Table, options: Settings, clues: Clues) -> tuple[str, Assay]:
-    names, first_cells = (
-        {key(name): name for name in table.header},
-        [row[0] for row in table.preamble if row],
-    )
+    names = {key(name): name for name in table.header}
+    first_cells = [row[0] for row in table.preamble if row]
     if any(cell.startswith("!Sample_") for cell in first_cells):
         return "a GEO series matrix", _geo(table, options, clues)
     if len(first_cells) == 2 and first_cells[0].strip() in ("#1.2", "#1.3"):

@@ -92,24 +92,25 @@ def _id_column(
 def _detail_rows(table: Table, ids: Array, columns: Array, clues: Clues) -> list[int]:
     """Find the rows, below the header or at the very end, that describe samples."""
     texts = Counter(row for row, _ in table.strays)
-    found = []
+    found: list[int] = []
     for row in sorted({*range(min(TOP_ROWS, len(ids))), len(ids) - 1}):
         adjoins = row == len(found) or row == len(ids) - 1
         numbers = np.isfinite(table.numbers[row, columns]).sum()
         all_text = texts[row] >= max(1, _NEARLY_ALL * (texts[row] + numbers), len(columns) / 2)
         if adjoins and (all_text or key(ids[row]) in (*words.LABELS, *words.SAMPLE_DETAILS)):
             found.append(row)
-    named = np.flatnonzero([key(name) in clues.details for name in ids]) if clues.details else []
-    return sorted({*found, *named})
+    if clues.details:
+        found += [row for row, name in enumerate(ids) if key(name) in clues.details]
+    return sorted(set(found))
 
 
 def _has_values(table: Table, columns: Array) -> Array:
-    top = np.isfinite(table.numbers[:50, columns]).any(axis=0)
+    top = np.asarray(np.isfinite(table.numbers[:50, columns]).any(axis=0))
     texts = table.wordy | {column for _, column in table.strays}
     for position in np.flatnonzero(~top):
         column = columns[position]
         top[position] = column in texts or np.isfinite(table.numbers[:, column]).any()
-    return np.asarray(top)
+    return top
 
 
 def _filled_rows(table: Table, ids: Array) -> Array:

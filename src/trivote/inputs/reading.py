@@ -63,7 +63,10 @@ def _with_external(layer: Layer, cohort: Cohort, rows: Array, remarks: Remarks) 
             f"features, such as {listing(layer.features, 3)}. Use the same feature IDs in both."
         )
     if absent.any():
-        lacking = f"{counted(int(absent.sum()), 'feature')} of the study ({listing(layer.features[absent], 3)})"
+        lacking = (
+            f"{counted(int(absent.sum()), 'feature')} of the study "
+            f"({listing(layer.features[absent], 3)})"
+        )
         remarks.warn(assay.table.source, f"it lacks {lacking}, so these stay out of the panel")
     layer.values[-len(rows) :], layer.present[-len(rows) :] = values, samples >= 0
     return replace(layer, absent=absent)
@@ -96,7 +99,8 @@ def load_study(settings: Settings, remarks: Remarks) -> Study:
     own = [options["time"], options["event"]] if options["time"] else [options["column"]]
     if both := [name for name in own if key(name) in declared]:
         raise InputError(
-            f"{sheet.place(both[0])}: this is the outcome, and is also named in design. Remove it there."
+            f"{sheet.place(both[0])}: this is the outcome, and is also named in design. Remove it "
+            "there."
         )
     declared |= set(map(key, own))
     design = settings["design"] | {

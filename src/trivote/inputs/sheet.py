@@ -68,10 +68,8 @@ class Sheet:
 
     def _turned(self, samples: Sequence[str]) -> Self:
         """Read a sheet that has a column for each sample."""
-        ids, rows = (
-            np.array(list(self.columns), object),
-            np.column_stack(list(self.columns.values())),
-        )
+        ids = np.array(list(self.columns), object)
+        rows = np.column_stack(list(self.columns.values()))
         if overlap(samples, ids[:1].tolist()) and len(rows) == 1:
             return replace(self, columns={"sample": ids, "label": rows[0]})
         return replace(

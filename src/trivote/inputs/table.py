@@ -97,8 +97,8 @@ class Table:
             cure = "Use one decimal mark throughout, or set the layer's `decimal`."
         name = self.text[0][row] if 0 in self.text else ""
         return InputError(
-            f"{self.source}, line {self.lines[row]} (row '{name}'), column '{self.header[column]}': "
-            f"'{cell[:60]}' is not a number. {cure}"
+            f"{self.source}, line {self.lines[row]} (row '{name}'), column "
+            f"'{self.header[column]}': '{cell[:60]}' is not a number. {cure}"
         )
 
 
@@ -185,14 +185,15 @@ def build_table(
         decimal, unclear = decimal_mark(sample, separator)
         if unclear:
             raise InputError(
-                f"{source}: in '{unclear}' the mark may set off decimals or thousands, and no other "
+                f"{source}: in '{unclear}' the mark may set off decimals or thousands, and no "
+                "other "
                 'number at the top of the file tells. Set the layer\'s `decimal` to "." or ",".'
             )
     kept = sorted(wordy | edge_columns(width))
     table = Table(source, header, np.empty(0), np.empty(0), {}, {}, wordy, head.rows[:at], decimal)
     table.semicolons = separator == ";"
     skip = np.isin(np.arange(width), list(wordy))
-    blocks, texts, lines = [], [], []
+    blocks, texts, lines = [], [], list[int]()
     for chunk in chain([Chunk(head.lines[at + 1 :], head.rows[at + 1 :])], rest):
         numbered, cells = _even(chunk, table)
         numbers, strays = to_numbers(cells, decimal, np.tile(skip, len(numbered)))

@@ -54,7 +54,8 @@ CONTROLS = frozenset(
 NO_VALUE = frozenset(("", *_keys("na n/a nan <na> null")))
 EVENTS = frozenset(
     _keys(
-        "1 true yes t y event dead died death deceased relapse relapsed recurrence recurred progressed"
+        "1 true yes t y event dead died death deceased relapse relapsed recurrence recurred "
+        "progressed"
     )
 )
 NO_EVENTS = frozenset(_keys("0 false no f n noevent censored censor alive living diseasefree"))

@@ -9,12 +9,15 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
 _INT32 = ir.IntType(32)
+
+# Numba supplies an intrinsic's first argument, so its Python signature does not describe a call.
+intrinsic: Any = extending.intrinsic
 
 
 class Lanes(types.Type):

@@ -132,7 +132,9 @@ def grow_trees(
     capacity = len(bags) * min(2 * n_samples, 2 << min(depth, 30))
     trees = Trees(
         np.zeros(len(bags) + 1, np.int64),
-        *(np.empty(capacity, np.int32) for _ in range(3)),
+        np.empty(capacity, np.int32),
+        np.empty(capacity, np.int32),
+        np.empty(capacity, np.int32),
         np.empty(capacity),
     )
     codes, state = codes.astype(np.uint32), new_state(rng)
@@ -143,9 +145,9 @@ def grow_trees(
 @inlined
 def _summarise(payloads: Array, totals: Array) -> tuple[float, float]:
     """Fill in a node's target sums. Return its weight, and the gain of a perfect split."""
-    weight = squares = 0
+    weight = squares = np.int64(0)
     if len(totals) == 1:
-        total = 0
+        total = np.int64(0)
         for payload in payloads:
             count, code = np.int64(payload & MAX_COUNT), np.int64(payload >> COUNT_BITS)
             weight, total, squares = weight + count, total + count * code, squares + count * code**2
@@ -195,8 +197,10 @@ def _best_split(
             cell = winner
             while s.gains[cell] != gain:
                 cell += WIDTH
-            feature = np.int64(s.order[start + winner])
-            threshold = np.int64((s.keys[cell] >> shift) + (s.keys[cell + WIDTH] >> shift)) // 2
+            feature = int(np.int64(s.order[start + winner]))
+            threshold = (
+                int(np.int64((s.keys[cell] >> shift) + (s.keys[cell + WIDTH] >> shift))) // 2
+            )
         # Ties go to the first candidate, so nothing can replace a perfect split.
         if feature != LEAF and (stop >= n_candidates or gain >= _PERFECT * impurity * weight):
             break
@@ -239,7 +243,7 @@ def _grow(
             while True:
                 samples[size] = sample
                 payloads[size] = (codes[sample] << COUNT_BITS) | min(count, MAX_COUNT)
-                size += count > 0
+                size += int(count > 0)
                 count -= MAX_COUNT
                 if count <= 0:
                     break

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from trivote.arrays import Array
 from trivote.modelling.metrics import HEADLINE, MEASURES
@@ -69,6 +70,12 @@ def _by_repeat(study: Study, folds: Sequence[_Fold], weights: Array) -> dict[str
     return {metric: np.mean([own[metric] for own in each], axis=0) for metric in each[0]}
 
 
+def _few_samples_factor(size: int) -> float:
+    """Undo the bootstrap's bias towards a small variance, and go from the normal to Student's t."""
+    df = max(size - 1, 2)
+    return float((df + 2) / df * (stdtrit(df, 0.975) / _Z) ** 2)
+
+
 def _wilson(value: float, variance: float, fewest: float) -> tuple[float, float]:
     """Wilson's interval, for the sample size at which a proportion would vary this much."""
     size = value * (1 - value) / variance if variance > 1e-12 else fewest
@@ -107,7 +114,9 @@ def performance_table(study: Study, fits: Sequence[Fit], seed: int) -> pd.DataFr
     for (name, model), folds in groups.items():
         sizes = group_sizes(study, np.concatenate([fold.rows for fold in folds])).values()
         fewest = min((size for size in sizes if size), default=1)
-        factor = _CV_VARIANCE_FACTOR if name in ("cv", "batch") else 1
+        factor = _few_samples_factor(fewest) * (
+            _CV_VARIANCE_FACTOR if name in ("cv", "batch") else 1
+        )
         for metric, (value, *draws) in _by_repeat(study, folds, weights).items():
             low, high = _interval(metric, value, factor * float(np.var(draws)), fewest)
             records.append((model, name, metric, value, min(low, value), max(high, value)))

@@ -107,10 +107,8 @@ def fit_panel(
     study: Study, training: TrainingSet, tallies: Sequence[Ballots], settings: Settings
 ) -> Fit:
     """Choose and fit the panel. The held-out rows are read only to be predicted."""
-    panels, trainer = (
-        choose_panels(study, training, tallies, settings),
-        _Trainer(study, training, settings),
-    )
+    panels = choose_panels(study, training, tallies, settings)
+    trainer = _Trainer(study, training, settings)
     panel, test = panels.pop(PANEL), training.split.test
     positions, weights = np.sort(panel.positions), None
     if settings["panel"]["frequency_weights"]:

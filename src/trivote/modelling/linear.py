@@ -53,9 +53,8 @@ def fit_cox(values: Array, outcome: Outcome, penalty: float) -> Linear:
         scores = values @ weights
         risks = np.exp(np.maximum(scores - scores.max(), -500))
         slope = -martingale_residuals(outcome.values, outcome.groups, risks) @ values
-        return cox_loss(
-            scores, outcome
-        ) + penalty / 2 * weights @ weights, slope + penalty * weights
+        loss = cox_loss(scores, outcome) + penalty / 2 * float(weights @ weights)
+        return loss, slope + penalty * weights
 
     best = minimize(objective, np.zeros(values.shape[1]), jac=True, method="L-BFGS-B", tol=1e-11)
     return Linear(best.x[None], np.zeros(1))

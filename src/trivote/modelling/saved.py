@@ -1,4 +1,4 @@
-"""`model.json`: preprocessing and predictor as plain, versioned data. docs/model.md has the layout."""
+"""`model.json`: preprocessing and predictor as plain, versioned data. See docs/model.md."""
 
 import json
 from dataclasses import asdict, dataclass, fields
@@ -19,7 +19,7 @@ from trivote.study import Layer, Study, Term
 
 FORMAT = 1
 _READING = ("quantity", "rank", "zero_is_missing")  # settings that decide what a file's values are
-_SINGLE = ("floor", "fill", "slopes", "centre", "scale")
+_SINGLE = ("floor", "fill", "slopes", "centre", "reach", "scale")
 _DOUBLE = ("reference_levels", "term_means")
 
 

@@ -93,6 +93,6 @@ def detect_type(values: Array, rows: Array) -> str:
 def choose_recipe(values: Array, rows: Array, options: Settings) -> Recipe:
     """Start from the layer type's steps, and apply those that the user set."""
     kind = detect_type(values, rows) if options["type"] == "auto" else options["type"]
-    chosen = {step.name: options[step.name] for step in fields(Recipe)} | {"type": kind}
+    chosen: Settings = {step.name: options[step.name] for step in fields(Recipe)} | {"type": kind}
     recipe = replace(_BY_TYPE[kind], **{k: v for k, v in chosen.items() if v is not None})
     return replace(recipe, log=True) if recipe.normalize == "clr" else recipe

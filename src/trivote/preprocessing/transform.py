@@ -11,7 +11,8 @@ from trivote.study import Layer
 
 _MOST_REFERENCES = 1000
 _LEAST_LEFT = 1e-4  # of a feature's spread; less after adjustment is rounding error
-_PER_FEATURE = ("columns", "floor", "fill", "slopes", "centre", "scale")
+_REACH = 2  # times the furthest training value
+_PER_FEATURE = ("columns", "floor", "fill", "slopes", "centre", "reach", "scale")
 
 
 def _cells(values: Array, rows: Array, columns: Array) -> Array:
@@ -40,11 +41,12 @@ class Transform:
     """All that preprocessing learned, as plain numbers."""
 
     recipe: Recipe
-    columns: Array  # the features kept; the next five arrays run along them
+    columns: Array  # the features kept; the next six arrays run along them
     floor: Array  # the least value that goes into the logarithm
     fill: Array  # stands in for a missing value, after the logarithm
     slopes: Array  # features x terms: the effects of batches and covariates
     centre: Array
+    reach: Array  # how far from the centre a value may lie, so that no outlier rules a prediction
     scale: Array
     references: Array  # the features from which a sample's size is measured
     reference_levels: Array  # their mean log2 count, or for log-ratios their floor
@@ -101,7 +103,8 @@ class Transform:
         for strip in column_blocks(*result.shape):
             part = self.keep(strip)
             block = part._logged(_cells(layer.values, rows, part.columns), *factors)
-            result[:, strip] = (part._adjusted(block, terms) - part.centre) / part.scale
+            centred = part._adjusted(block, terms) - part.centre
+            result[:, strip] = centred.clip(-part.reach, part.reach) / part.scale
         result[~layer.present[rows]] = 0
         return result
 
@@ -149,13 +152,13 @@ def fit_transform(layer: Layer, rows: Array, nuisance: Array | None = None) -> T
     values, rows = layer.values, rows[layer.present[rows]]
     recipe = choose_recipe(values, rows, layer.options)
     columns = _filter(values, rows, recipe)
-    floor, fill, centre, scale = (np.zeros(len(columns), np.float32) for _ in range(4))
+    floor, fill, centre, reach, scale = np.zeros((5, len(columns)), np.float32)
     references, levels = _references(values, rows, columns, recipe)
     known = np.zeros((len(rows), 0)) if nuisance is None else nuisance[rows]
     means = np.nansum(known, axis=0) / np.maximum(np.isfinite(known).sum(axis=0), 1)
     slopes = np.zeros((len(columns), len(means)), np.float32)
     fitted = Transform(
-        recipe, columns, floor, fill, slopes, centre, scale, references, levels, means
+        recipe, columns, floor, fill, slopes, centre, reach, scale, references, levels, means
     )
     terms = fitted._terms(nuisance, rows)
     # Indicators keep one unit, so the least-norm slopes treat an unseen batch as an average one.
@@ -184,6 +187,7 @@ def fit_transform(layer: Layer, rows: Array, nuisance: Array | None = None) -> T
             left = block.std(axis=0, dtype=np.float64)
             spread = left * (left > _LEAST_LEFT * spread) * (spread > 0)
         centre[strip] = block.mean(axis=0, dtype=np.float64)
+        reach[strip] = _REACH * np.abs(block - centre[strip]).max(axis=0)
         power = {"z_score": 1, "pareto": 0.5, "none": 0}[recipe.scale]
         scale[strip] = spread**power * (spread > 0)
     return fitted.keep(np.flatnonzero(scale > 0))

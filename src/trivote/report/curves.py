@@ -113,10 +113,8 @@ def kaplan_meier(panel: pd.DataFrame) -> pd.DataFrame:
 
 
 def _performance_views(performance: pd.DataFrame, split: str) -> dict[str, pd.DataFrame]:
-    by_layer, by_batch = (
-        performance.model.str.startswith("layer:"),
-        performance.split.str.startswith("batch:"),
-    )
+    by_layer = performance.model.str.startswith("layer:")
+    by_batch = performance.split.str.startswith("batch:")
     views = {"performance": performance[~by_layer & ~by_batch]}
     if by_layer.any():
         views["layers"] = performance[
@@ -129,7 +127,7 @@ def _performance_views(performance: pd.DataFrame, split: str) -> dict[str, pd.Da
 def table_views(
     tables: dict[str, pd.DataFrame], summary: dict[str, Any]
 ) -> dict[str, pd.DataFrame]:
-    """Derive figures' tables from the result tables. Curves use cross-validation, if there was any."""
+    """Derive figures' tables from the result tables. Curves prefer cross-validation."""
     predictions, kind, views = tables["predictions"], summary["outcome"]["kind"], {}
     if len(predictions):
         split, performance = predictions.split.iloc[0], tables["performance"]

@@ -162,9 +162,9 @@ def heatmap(table: pd.DataFrame, summary: Summary) -> Figure:
         top.set_axis_off()
         sizes = np.bincount(levels, minlength=len(classes))
         bars = top.barh(0, sizes, left=np.cumsum(sizes) - sizes, color=colours(len(classes)))
-        figure.legend(
-            bars, labels(classes, 24), loc="outside upper center", ncols=min(4, len(classes))
-        )
+        names = labels(classes, 24)
+        n_columns = min(len(names), 90 // (max(map(len, names)) + 8))
+        figure.legend(bars, names, loc="outside upper center", ncols=n_columns)
     return figure
 
 

@@ -7,9 +7,10 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from trivote.config import TRIVOTE
-from trivote.report import methods_text
+from trivote.config import TRIVOTE, scorers_used
+from trivote.errors import counted
 from trivote.report.drawing import save_figures
+from trivote.report.equation import equation
 from trivote.results.findings import Findings
 from trivote.results.verdict import METRIC_NAMES
 from trivote.wiring import captions
@@ -43,11 +44,8 @@ def _cell(value: object) -> tuple[str, object]:
     if isinstance(value, bool):
         return "yes" if value else "no", None
     if isinstance(value, int | float):
-        return (
-            ("", "")
-            if value != value
-            else (f"{value:.3g}" if isinstance(value, float) else f"{value:,}", min(value, 1e300))
-        )
+        text = f"{value:.3g}" if isinstance(value, float) else f"{value:,}"
+        return ("", "") if value != value else (text, min(value, 1e300))
     return str(value), None
 
 
@@ -65,12 +63,7 @@ def _shown(table: pd.DataFrame, dropped: list[str]) -> dict[str, Any]:
 
 def _performance(table: pd.DataFrame) -> pd.DataFrame:
     table = table[~table.split.str.startswith("batch:") | (table.model == "panel")]
-    text = [
-        f"{r.value:.2f} ({r.low:.2f} to {r.high:.2f})".replace(" ", "\u00a0").replace(
-            "\u00a0(", " ("
-        )
-        for r in table.itertuples()
-    ]
+    text = [f"{r.value:.2f} ({r.low:.2f}\u00a0to\u00a0{r.high:.2f})" for r in table.itertuples()]
     cells = table.assign(text=text).pivot_table(
         "text", ["split", "model"], "metric", "first", sort=False
     )
@@ -120,6 +113,7 @@ def write_report(
         autoescape=True,
         undefined=StrictUndefined,
     )
+    environment.filters |= {"counted": counted, "one_line": lambda text: " ".join(text.split())}
     html = environment.get_template("page.html").render(
         summary=findings.summary,
         settings=settings,
@@ -130,9 +124,8 @@ def write_report(
         sets=None
         if sets is None
         else {"tested": len(sets), "enriched": int((sets.q_value <= 0.05).sum())},
-        methods=methods_text.paragraph(findings, settings, provenance["versions"]["trivote"]),
-        equation=methods_text.equation(findings),
-        references=methods_text.references(findings, settings),
+        equation=equation(findings),
+        scorers=scorers_used(settings),
         versions=provenance["versions"],
     )
     page.write_text(html, "utf-8")

@@ -34,7 +34,7 @@ def _drawable() -> frozenset[int]:
     return frozenset(code for font in fonts for code in font.get_charmap())
 
 
-def parameters() -> dict[str, Any]:
+def parameters() -> dict[Any, Any]:
     """Matplotlib's settings. A `$` in a feature's name is a dollar sign, not mathematics."""
     return dict(sns.axes_style("ticks")) | {
         "font.family": _families(),

@@ -125,11 +125,9 @@ def _views(
     tables: dict[str, pd.DataFrame],
     settings: Settings,
 ) -> dict[str, pd.DataFrame]:
-    features, training, scorers = (
-        tables["features"],
-        stages.training,
-        settings["selection"]["scorers"],
-    )
+    features = tables["features"]
+    training = stages.training
+    scorers = settings["selection"]["scorers"]
     leaders = views.labelled(features[features.kept].head(views.N_SHOWN))
     found = {
         "samples": views.principal_components(study, training),

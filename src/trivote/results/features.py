@@ -68,10 +68,8 @@ def _effects(election: Election) -> dict[str, Array]:
 
 def _stand_ins(values: Array, wanted: Array, ids: Array) -> Array:
     """Name the features that correlate most with each wanted one."""
-    lists, lengths = (
-        np.full(values.shape[1], "", object),
-        np.sqrt(np.einsum("ij,ij->j", values, values)),
-    )
+    lists = np.full(values.shape[1], "", object)
+    lengths = np.sqrt(np.einsum("ij,ij->j", values, values))
     for start in range(0, len(wanted), 16):
         columns = wanted[start : start + 16]
         for column, products in zip(columns, values[:, columns].T @ values, strict=True):
@@ -150,7 +148,7 @@ def feature_table(
 def panel_table(
     features: pd.DataFrame, fit: Fit, classes: tuple[str, ...], positive: int
 ) -> pd.DataFrame:
-    """List the panel in its order of picking, with a linear model's weights on the scaled values."""
+    """List the panel in its order of picking, with a linear model's weights on scaled values."""
     positions = fit.panel.positions
     wanted = [
         "feature",

@@ -34,14 +34,18 @@ def _signal(summary: dict[str, Any], settings: Settings) -> list[str]:
     options, p_value, count = settings["selection"], summary["permutation_p"], summary["n_markers"]
     if options["method"] != TRIVOTE:
         return [
-            f"The method {options['method']} chooses a panel, and calls no markers at a false discovery rate."
+            f"The method {options['method']} chooses a panel, and calls no markers at a false "
+            "discovery rate."
         ]
     if p_value is None:
         signal = "No permutations were run, so the signal is untested."
     elif p_value <= _SIGNIFICANT:
         signal = f"The data carry a signal (permutation p = {p_value:.2g})."
     else:
-        signal = f"There is {'only weak' if count else 'no'} evidence of a signal (permutation p = {p_value:.2g})."
+        signal = (
+            f"There is {'only weak' if count else 'no'} evidence of a signal (permutation p = "
+            f"{p_value:.2g})."
+        )
     rule = f"at a false discovery rate of {options['fdr']:g}"
     if options["threshold"]:
         rate = (
@@ -54,7 +58,8 @@ def _signal(summary: dict[str, Any], settings: Settings) -> list[str]:
         return [signal, "No markers can be called without permutations or a threshold."]
     return [
         signal,
-        f"{counted(count, 'marker') if count else 'No markers'} {'was' if count == 1 else 'were'} found {rule}.",
+        f"{counted(count, 'marker') if count else 'No markers'} {'was' if count == 1 else 'were'} "
+        f"found {rule}.",
     ]
 
 
@@ -96,13 +101,15 @@ def diagnoses(features: pd.DataFrame, agreement: pd.DataFrame | None) -> list[st
     found = []
     if (best := features.frequency.max()) < _WEAK_FREQUENCY:
         found.append(
-            f"The best frequency is only {best:.2f}, so any signal is weak. More samples will help; more resamples will not."
+            f"The best frequency is only {best:.2f}, so any signal is weak. More samples will "
+            "help; more resamples will not."
         )
     if agreement is not None:
         apart = agreement[(agreement.shared == 0) & (agreement.scorer < agreement.other)]
         if len(apart):
             pairs = listing(apart.scorer + " and " + apart.other)
             found.append(
-                f"The scorers {pairs} have no top feature in common, as happens with noise. Trust only features with a low q-value."
+                f"The scorers {pairs} have no top feature in common, as happens with noise. Trust "
+                "only features with a low q-value."
             )
     return found

@@ -84,5 +84,7 @@ class Sampler:
                 if len(make_up_key) == 1:
                     donors[rows] = theirs[0]
                 else:
-                    donors[rows] = theirs[np.lexsort((rng.random(len(rows)), make_up_key))]
+                    donors[rows] = theirs[
+                        np.lexsort((rng.random(len(rows)), np.array(make_up_key)))
+                    ]
         return donors

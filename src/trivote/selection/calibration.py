@@ -45,7 +45,7 @@ class Run:
         )
 
     def steps(self, grid: int) -> Array:
-        """Round frequencies down to `grid` steps, or the null could be too light between its own."""
+        """Round frequencies down to `grid` steps, or the null may be too light between them."""
         return np.asarray(self.ballots.votes() * grid // len(self.ballots.ranked))
 
     def standing(self, grid: int) -> Array:

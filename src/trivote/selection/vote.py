@@ -17,7 +17,7 @@ def choose_top_n(setting: int | str, p_values: Array) -> int:
     n_features = len(p_values)
     if isinstance(setting, str):
         base = min(50, max(sqrt(n_features), n_features / 10))
-        setting = int(max(base, 2 * np.sum(benjamini_hochberg(p_values) <= DISCOVERY_LEVEL)))
+        setting = max(int(base), 2 * int(np.sum(benjamini_hochberg(p_values) <= DISCOVERY_LEVEL)))
     return max(1, min(setting, n_features // 2))
 
 
