@@ -18,7 +18,7 @@ from trivote.plan import MAIN, TIMES, make_plan
 try:
     SETTINGS = wiring.load_settings(config, HERE)
 except InputError as error:
-    raise WorkflowError(str(error)) from None
+    raise WorkflowError(wiring.marked(str(error))) from None
 
 wiring.quote_python()
 PLAN, STARTED = make_plan(SETTINGS), time.time()

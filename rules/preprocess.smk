@@ -34,8 +34,8 @@ rule check_settings:
         remarks=WORK / "remarks.joblib",
     log:
         LOGS / "check_settings.log",
-    localrule: PLAN.small
     priority: 2
+    localrule: PLAN.small
     conda:
         "../envs/trivote.yaml"
     resources:

@@ -5,6 +5,7 @@ import errno
 import io
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TextIO
@@ -14,8 +15,12 @@ import yaml
 from trivote import __version__
 from trivote.config import Settings, assign, read_config, resolve
 from trivote.errors import InputError, disk_full
-from trivote.paths import anchor_paths
+from trivote.paths import anchor_paths, anchor_scorers
 from trivote.remarks import Remarks
+
+_OUR_OPTION = re.compile(
+    r"-h|-c\d*|--(help|samples|outcome|config|set|out|cores|profile|verbose)(=.*)?", re.DOTALL
+)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -114,7 +119,8 @@ def _settings(arguments: argparse.Namespace) -> Settings:
         raise InputError("No matrix was given. Name one, or a --config that has `layers`.")
     if arguments.cores is not None and arguments.cores < 1:
         raise InputError(f"--cores is {arguments.cores}. Give 1 or more.")
-    return resolve(config, arguments.config or "settings")
+    anchor_scorers(settings := resolve(config, arguments.config or "settings"))
+    return settings
 
 
 def _show(remarks: Remarks, stream: TextIO) -> None:
@@ -186,19 +192,30 @@ def _predict(arguments: argparse.Namespace) -> None:
     write_table(table, sys.stdout)
 
 
+def _ours_and_snakemake_s(argv: list[str]) -> tuple[list[str], list[str]]:
+    """Set apart each option that is not ours, with its values, and all that follows `--`."""
+    ours, theirs = list[str](), list[str]()
+    owner = ours
+    for position, word in enumerate(argv):
+        if word == "--":
+            return ours, theirs + argv[position + 1 :]
+        if word.startswith("-"):
+            owner = ours if _OUR_OPTION.fullmatch(word) else theirs
+        owner.append(word)
+    return ours, theirs
+
+
 def main(argv: list[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     parser = _parser()
     argv = sys.argv[1:] if argv is None else argv
-    cut = argv.index("--") if "--" in argv else len(argv)
-    arguments, extra = parser.parse_known_args(argv[:cut])
-    if extra and (arguments.command != "run" or not extra[0].startswith("-")):
-        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    argv, extra = _ours_and_snakemake_s(argv) if argv[:1] == ["run"] else (argv, [])
+    arguments = parser.parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         if arguments.command == "run":
-            _run(arguments, extra + argv[cut + 1 :])
+            _run(arguments, extra)
         elif arguments.command == "check":
             _check(_settings(arguments), _cores(arguments))
         else:

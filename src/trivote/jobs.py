@@ -19,7 +19,7 @@ import joblib
 from trivote.config import Settings
 from trivote.errors import InputError, disk_full
 from trivote.tables import write_table
-from trivote.wiring import ERROR_MARK
+from trivote.wiring import marked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -119,7 +119,7 @@ def current_job() -> Iterator[Job]:
             )
             job.publish()
     except Exception as error:
-        message = "".join(f"{ERROR_MARK}{line}\n" for line in _explain(error, log).splitlines())
+        message = marked(_explain(error, log))
         with suppress(OSError), log.open("a", encoding="utf-8") as file:
             file.write(message)
         sys.exit(message)

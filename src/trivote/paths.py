@@ -72,9 +72,13 @@ def scorer_files(settings: Settings) -> list[str]:
 
 
 def anchor_paths(settings: Settings) -> None:
-    """Make every input path absolute, in place. A scorer's local module becomes its file."""
+    """Make every input path absolute, in place."""
     for holder, key in path_slots(settings):
         holder[key] = str(Path(holder[key]).absolute())
+
+
+def anchor_scorers(settings: Settings) -> None:
+    """Name a scorer in the working folder by its file, in place: jobs cannot import from there."""
 
     def anchored(name: str) -> str:
         place, _, function = name.rpartition(":")

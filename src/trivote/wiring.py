@@ -9,7 +9,9 @@ from typing import Any
 import yaml
 
 from trivote.config import Settings, assign, resolve
+from trivote.errors import InputError
 from trivote.paths import (
+    anchor_scorers,
     enrichment_files,
     fingerprints,
     path_slots,
@@ -51,6 +53,11 @@ def _merged(base: Settings, changes: Mapping[str, Any]) -> Settings:
     }
 
 
+def _refuse_braces(path: str) -> None:
+    if "{" in path:
+        raise InputError(f"{path}: Snakemake takes braces in a path for a pattern. Rename it.")
+
+
 def load_settings(config: Mapping[str, Any], folder: Path) -> Settings:
     """Resolve Snakemake's config. One that names no data runs the example in `folder`."""
     example = not config.get("layers") and not config.get("samples")
@@ -60,6 +67,9 @@ def load_settings(config: Mapping[str, Any], folder: Path) -> Settings:
         if example and not Path(holder[key]).exists() and (folder / holder[key]).exists():
             holder[key] = str(folder / holder[key])
         require_file(holder[key])
+        _refuse_braces(holder[key])
+    _refuse_braces(settings["results"])
+    anchor_scorers(settings)
     return settings
 
 
@@ -106,6 +116,11 @@ def quote_python() -> None:
 def growing(amount: int) -> Callable[..., int]:
     """Make a resource that doubles on each retry."""
     return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
+
+
+def marked(message: str) -> str:
+    """Mark a message for the user, so that it can be picked out of Snakemake's output."""
+    return "".join(f"{ERROR_MARK}{line}\n" for line in message.splitlines())
 
 
 def repeat_errors(logs: Path, since: float) -> None:

@@ -89,7 +89,7 @@ def test_the_optional_rules_and_a_scorer_of_one_s_own(tmp_path):
     config = write(
         tmp_path, STUDY.values, STUDY.labels.to_frame().assign(visit=[1, 2] * 15), changes
     )
-    execute(run_command(tmp_path, config), cwd=tmp_path)
+    execute(run_command(tmp_path, config, "--latency-wait", "9"), cwd=tmp_path)
     out = tmp_path / "out"
     assert json.loads((out / "summary.json").read_text())["nested_p"] == pytest.approx(1 / 3)
     assert set(read(out / "markers.tsv").query("frequency_gap > 0.8").feature) >= set(STUDY.markers)

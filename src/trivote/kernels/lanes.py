@@ -107,25 +107,12 @@ def store(typing: Any, array: Any, row: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def widen(typing: Any, source: Any) -> Any:
-    """Make a vector's integers 32 bits wide, like the floats that they are to meet."""
-    result = Lanes(types.uint32)
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.zext(values[0], context.get_value_type(result))
-
-    return result(source), emit
-
-
-@intrinsic
 def floats(typing: Any, source: Any) -> Any:
-    """Turn a vector of small integers, or one number, into floats."""
+    """Turn a vector of integers, read as signed, into floats."""
     result = Lanes(types.float32)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        if isinstance(source, Lanes):
-            return builder.uitofp(values[0], context.get_value_type(result))
-        return _broadcast(context, builder, values[0], source, result)
+        return builder.sitofp(values[0], context.get_value_type(result))
 
     return result(source), emit
 

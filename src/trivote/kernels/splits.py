@@ -11,7 +11,7 @@ import numpy as np
 
 from trivote.arrays import Array
 from trivote.kernels.compiler import inlined
-from trivote.kernels.lanes import WIDTH, floats, load, store, where, widen
+from trivote.kernels.lanes import WIDTH, floats, load, store, where
 
 COUNT_BITS = 5
 MAX_COUNT = (1 << COUNT_BITS) - 1
@@ -112,39 +112,43 @@ def sort_keys(keys: Array, size: int, merges: Array, n_merges: int) -> None:
 def _scan_target(
     keys: Array,
     size: int,
-    weight: float,
-    total: float,
+    weight: int,
+    total: int,
     of_class: int,
     gains: Array,
     first: bool,
     last: bool,
 ) -> Any:
-    """Add one target's squared contrast at each cut to `gains`; the last makes them gains."""
-    shift = _rank_shift(keys)
+    """Add one target's squared contrast at each cut to `gains`; the last makes them gains.
+
+    The running sums are whole numbers as wide as a key, so narrow keys scan faster too.
+    """
+    shift, zero = _rank_shift(keys), load(keys, 0) & 0
     code_mask = (1 << shift) - 1 - MAX_COUNT
-    best, left, contrast = floats(0), floats(0), floats(0)
+    best, left, contrast = floats(zero), zero, zero
     for row in range(size - 1):
-        key = widen(load(keys, row))
-        count = floats(key & MAX_COUNT)
+        key = load(keys, row)
+        count = key & MAX_COUNT
         if first and last:
-            value = floats(key & code_mask) * (weight / (MAX_COUNT + 1))
+            value = ((key & code_mask) >> COUNT_BITS) * weight
         else:
-            value = where(key & code_mask == of_class << COUNT_BITS, floats(weight), floats(0))
+            value = where(key & code_mask == of_class << COUNT_BITS, zero + weight, zero)
         contrast = contrast + count * (value - total)
-        gain = contrast * contrast
+        tied = load(keys, row + 1) >> shift == key >> shift
+        gain = floats(where(tied, zero, contrast))
+        gain = gain * gain
         if not first:
             gain = gain + load(gains, row)
         if last:
             left = left + count
-            distinct = (widen(load(keys, row + 1)) >> shift) > (key >> shift)
-            gain = where(distinct, gain / (left * (floats(weight) - left)), floats(0))
+            gain = gain / floats(left * (zero + weight - left))
             best = where(gain > best, gain, best)
         store(gains, row, gain)
     return best
 
 
 @inlined
-def scan_keys(keys: Array, size: int, weight: float, totals: Array, gains: Array) -> Any:
+def scan_keys(keys: Array, size: int, weight: int, totals: Array, gains: Array) -> Any:
     """Write the gain of a cut after each row to `gains`, and return each lane's best.
 
     `totals` has the node's sum of each target. One target is the outcome code itself; with

@@ -1,7 +1,7 @@
 """Weighted sums down the columns of a matrix.
 
 Unlike a BLAS product, these skip the rows that a resample left out, and each column's
-result is the same whatever the number of threads or of problems in the batch.
+result is the same whatever the number of threads.
 """
 
 import numpy as np
@@ -26,21 +26,25 @@ def _add_four_rows(values: Array, rows: Array, weights: Array, start: int, sums:
 def weighted_sums(values: Array, weights: Array, wanted: Array, sums: Array) -> None:
     """Set `sums[q] = weights[q] @ values` wherever `wanted[q]`."""
     n_problems, n_rows = weights.shape
-    rows = np.zeros((n_problems, n_rows + 4), np.int64)
+    rows, count = np.zeros(n_rows + 4, np.int64), 0
     packed = np.zeros((n_problems, n_rows + 4), np.float32)
-    counts = np.zeros(n_problems, np.int64)
-    for q in range(n_problems):
-        for row in range(n_rows):
-            if wanted[q] and weights[q, row] != 0:
-                rows[q, counts[q]], packed[q, counts[q]] = row, weights[q, row]
-                counts[q] += 1
+    for row in range(n_rows):
+        used = False
+        for q in range(n_problems):
+            packed[q, count] = weights[q, row]
+            used |= wanted[q] and weights[q, row] != 0
+        rows[count] = row
+        count += used
     for start in range(0, values.shape[1], _STRIP):
         for q in range(n_problems):
             if wanted[q]:
-                strip = sums[q][start : start + _STRIP]
-                strip[:] = 0
-                for first in range(0, counts[q], 4):
-                    _add_four_rows(values, rows[q][first:], packed[q][first:], start, strip)
+                sums[q][start : start + _STRIP] = 0
+        # Four rows serve every problem while they are in the first-level cache.
+        for first in range(0, count, 4):
+            for q in range(n_problems):
+                if wanted[q]:
+                    strip = sums[q][start : start + _STRIP]
+                    _add_four_rows(values, rows[first:], packed[q][first:], start, strip)
 
 
 def project(values: Array, directions: Array) -> Array:

@@ -22,6 +22,7 @@ LEAF = -1
 LEAST_TO_SPLIT_NUMBERS = 6  # samples in a node; any feature would split fewer well
 _LEVELS = 1 << (16 - COUNT_BITS)  # outcome codes that fit a 32-bit key
 _NARROW_LEVELS = 1 << (8 - COUNT_BITS)  # and a 16-bit key, which sorts twice as fast
+_MOST_DRAWS = 92_000  # of a tree, whose square over four must fit 31 bits
 _PERFECT = 1 - 1e-6
 _CACHE_LINE = 64
 
@@ -72,7 +73,7 @@ def draw_bags(weights: Array, n_draws: int, n_trees: int, rng: np.random.Generat
     # A table of starting points spares each draw a binary search.
     bits = len(weights).bit_length() + 4
     starts = np.searchsorted(limits, np.arange(1 << bits, dtype=np.uint64) << 32 - bits, "right")
-    bags = np.zeros((n_trees, len(weights)), np.int32)
+    bags, n_draws = np.zeros((n_trees, len(weights)), np.int32), min(n_draws, _MOST_DRAWS)
     _fill_bags(limits, starts, np.uint64(32 - bits), n_draws, new_state(rng), bags)
     return bags
 
@@ -108,15 +109,17 @@ def grow_trees(
 ) -> Trees:
     """Grow one tree for each row of `bags`.
 
-    An integer `outcome` holds classes. A float one is rounded to 2,048 levels over its range.
+    An integer `outcome` holds classes. A float one is rounded to up to 2,048 levels.
     """
+    # A node's contrast is at most this, times the largest code, and must fit a signed key.
+    most_contrast = 1 + int(bags.sum(axis=1).max()) ** 2 // 4
     if outcome.dtype.kind == "f":
-        span = np.ptp(outcome) or 1.0
-        codes, n_targets = np.round((outcome - outcome.min()) / span * (_LEVELS - 1)), 1
+        span, top = np.ptp(outcome) or 1.0, min(_LEVELS - 1, (1 << 31) // most_contrast)
+        codes, n_targets = np.round((outcome - outcome.min()) / span * top), 1
     else:
         codes, n_targets = outcome, 1 if outcome.max() < 2 else int(outcome.max()) + 1
     least = LEAST_TO_SPLIT_NUMBERS if outcome.dtype.kind == "f" else 2
-    narrow = ranks.dtype == np.uint8 and codes.max() < _NARROW_LEVELS
+    narrow = ranks.dtype == np.uint8 and codes.max() < _NARROW_LEVELS and most_contrast < 1 << 15
     n_features, n_samples = ranks.shape
     # A sample drawn more often than a key can count takes several rows.
     rows = n_samples * (1 + int(bags.max()) // MAX_COUNT) + RUN
@@ -127,7 +130,7 @@ def grow_trees(
         merges=np.empty((runs * runs.bit_length() ** 2, 2), np.uint32),
         gains=_aligned(rows, np.float32),
         best=_aligned(1, np.float32),
-        totals=np.empty(n_targets, np.float32),
+        totals=np.empty(n_targets, np.int64),
     )
     capacity = len(bags) * min(2 * n_samples, 2 << min(depth, 30))
     trees = Trees(
@@ -143,7 +146,7 @@ def grow_trees(
 
 
 @inlined
-def _summarise(payloads: Array, totals: Array) -> tuple[float, float]:
+def _summarise(payloads: Array, totals: Array) -> tuple[int, float]:
     """Fill in a node's target sums. Return its weight, and the gain of a perfect split."""
     weight = squares = np.int64(0)
     if len(totals) == 1:
@@ -152,13 +155,13 @@ def _summarise(payloads: Array, totals: Array) -> tuple[float, float]:
             count, code = np.int64(payload & MAX_COUNT), np.int64(payload >> COUNT_BITS)
             weight, total, squares = weight + count, total + count * code, squares + count * code**2
         totals[0] = total
-        return float(weight), float(squares * weight - total * total) / weight
+        return int(weight), float(squares * weight - total * total) / weight
     totals[:] = 0
     for payload in payloads:
         totals[payload >> COUNT_BITS] += payload & MAX_COUNT
     for class_total in totals:
         weight, squares = weight + int(class_total), squares + int(class_total) ** 2
-    return float(weight), float(weight * weight - squares) / weight
+    return int(weight), float(weight * weight - squares) / weight
 
 
 @inlined
@@ -191,8 +194,8 @@ def _best_split(
             # As in scikit-learn, the search passes `n_candidates` only while none can split.
             if start + lane >= n_candidates and gain > 0:
                 break
-            winner = lane if s.best[lane] > gain else winner
-            gain = max(gain, s.best[lane])
+            if s.best[lane] > gain:
+                winner, gain = lane, s.best[lane]
         if winner >= 0:
             cell = winner
             while s.gains[cell] != gain:
