@@ -12,7 +12,7 @@ OBJECTIVE_TOLERANCE = 1e-3  # relative, at the tolerance that the scorer uses
 def fitted(values, y, weights, share, l2_share, logistic):
     fits = start_fits(values, y[None], weights[None], logistic, np.random.default_rng(0))
     l1 = share * float(np.abs(fits.gradients).max())
-    solve(values, fits, l1, l2_share * l1, logistic, TOLERANCE)
+    solve(values, fits, l1, l2_share * l1, logistic, TOLERANCE, True)
     return fits.coefficients[0].astype(float), fits.intercepts[0], l1
 
 

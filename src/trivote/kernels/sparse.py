@@ -245,7 +245,7 @@ def _improve(
     fits.intercepts[q] += _newton(columns, y, w, z, beta, l1, l2, logistic, tolerance)
     for j in range(len(features)):
         coefficients[features[j]] = beta[j]
-    i = 0
+    i, features, beta = 0, features[beta != 0], beta[beta != 0]
     for row in range(len(values)):
         if fits.weights[q, row] > 0:
             margins[row] = z[i]
@@ -259,9 +259,12 @@ def _improve(
 
 @kernel
 def solve(
-    values: Array, fits: Fits, l1: float, l2: float, logistic: bool, tolerance: float
+    values: Array, fits: Fits, l1: float, l2: float, logistic: bool, tolerance: float, check: bool
 ) -> None:
-    """Move `fits` to the optimum, until no gradient is off by over `tolerance` times `l1`."""
+    """Move `fits` to the optimum, until no gradient is off by over `tolerance` times `l1`.
+
+    Without `check`, trust the working set that the last gradients give, and spare the pass.
+    """
     unsolved = np.ones(len(fits.targets), np.bool_)
     residuals = np.empty_like(fits.margins)
     for _ in range(_MAX_ROUNDS):
@@ -271,6 +274,8 @@ def solve(
                 for row in range(len(values)):
                     error = fits.targets[q, row] - _mean(fits.margins[q, row], logistic)
                     residuals[q, row] = fits.weights[q, row] * error
+        if not check:
+            return
         weighted_sums(values, residuals, unsolved, fits.gradients)
         n_unsolved = 0
         for q in range(len(unsolved)):

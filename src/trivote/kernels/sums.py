@@ -9,7 +9,7 @@ import numpy as np
 from trivote.arrays import Array
 from trivote.kernels.compiler import kernel, summing_kernel
 
-_STRIP = 1024  # columns whose running sums stay in the first-level cache
+_STRIP = 4096  # columns whose running sums stay in the cache
 
 
 @summing_kernel
@@ -39,7 +39,7 @@ def weighted_sums(values: Array, weights: Array, wanted: Array, sums: Array) -> 
         for q in range(n_problems):
             if wanted[q]:
                 sums[q][start : start + _STRIP] = 0
-        # Four rows serve every problem while they are in the first-level cache.
+        # Four rows serve every problem while they are in the cache.
         for first in range(0, count, 4):
             for q in range(n_problems):
                 if wanted[q]:

@@ -184,7 +184,7 @@ def _best_split(
         if stop < n_candidates:
             shuffle_part(s.order, stop, ahead, n_features, state)
             for position in range(stop, ahead):
-                for offset in range(0, min(n_samples, 256) + _CACHE_LINE - 1, _CACHE_LINE):
+                for offset in range(0, min(n_samples, 256), _CACHE_LINE):
                     prefetch(ranks, np.int64(s.order[position]) * n_samples + offset)
         gather_keys(ranks, s.order[start:], samples, payloads, size, s.keys)
         sort_keys(s.keys, size, s.merges, n_merges)

@@ -10,6 +10,7 @@ from trivote.scorers import Problem, Scorer
 _FOLDS = 5
 _PATH = np.geomspace(1, 0.01, 20)  # penalties, as shares of the least that selects nothing
 _PATIENCE = 4  # steps past the best held-out deviance at which the search ends
+_CHECK_EVERY = 3  # steps of the search; the strongest candidates change more slowly than that
 _RAISE = 1.5  # the penalty that predicts best lets in too much noise to select by
 _TUNING_TOLERANCE, TOLERANCE = 0.05, 0.01
 
@@ -27,9 +28,11 @@ def _start(problem: Problem, targets: Array, weights: Array, rng: np.random.Gene
     return start_fits(problem.matrix.scaled, targets, weights, bool(problem.outcome.classes), rng)
 
 
-def _solve(problem: Problem, fits: Fits, l1: float, l1_ratio: float, tolerance: float) -> None:
+def _solve(
+    problem: Problem, fits: Fits, l1: float, l1_ratio: float, tolerance: float, check: bool = True
+) -> None:
     l2, logistic = l1 * (1 - l1_ratio) / l1_ratio, bool(problem.outcome.classes)
-    solve(problem.matrix.scaled, fits, l1, l2, logistic, tolerance)
+    solve(problem.matrix.scaled, fits, l1, l2, logistic, tolerance, check)
 
 
 def _varies(targets: Array, weights: Array) -> Array:
@@ -53,8 +56,8 @@ def tune(problem: Problem, counts: Array, l1_ratio: float, rng: np.random.Genera
     fits = _start(problem, targets[usable], training[usable], rng)
     penalties = _PATH * float(np.abs(fits.gradients).max())
     deviances: list[float] = []
-    for penalty in penalties:
-        _solve(problem, fits, penalty, l1_ratio, _TUNING_TOLERANCE)
+    for step, penalty in enumerate(penalties, 1):
+        _solve(problem, fits, penalty, l1_ratio, _TUNING_TOLERANCE, step % _CHECK_EVERY == 0)
         if problem.outcome.classes:
             losses = np.logaddexp(0, fits.margins) - fits.targets * fits.margins
         else:
