@@ -67,7 +67,9 @@ def test_lung_markers_are_enriched_and_those_of_shuffled_labels_are_not(data, tm
     )
     for more, enriched in (({}, True), ({"samples": str(tmp_path / "s.csv")}, False)):
         settings = resolve(settings_of("bhattacharjee_lung", changes | more))
-        table = enrich(analyse(settings).tables["features"], settings)["enrichment"]
+        features = analyse(settings).tables["features"]
+        assert "CHGA" in set(features["name"])
+        table = enrich(features, settings)["enrichment"]
         assert (table.q_value <= 0.05).any() == enriched
 
 

@@ -410,7 +410,7 @@ properties:
         items: {type: string}
         default: []
       id_map:
-        description: A table from feature IDs (first column) to the sets' gene names (second). If not set, the IDs or the names that came with them.
+        description: A table from feature IDs (first column) to the sets' gene names (second), which also name the features in the results. If not set, the IDs or the names that came with them.
         type: [string, "null"]
         default: null
       known_markers:

@@ -40,7 +40,7 @@ _NEEDS = {
     "fitting": _FITTING,
     "nested": f"{_FITTING} seed evaluation",
     "enrichment": "enrichment selection.method",
-    "analysis": f"{_READING} selection elimination permutation evaluation panel seed",
+    "analysis": f"{_READING} selection elimination permutation evaluation panel enrichment seed",
 }
 
 

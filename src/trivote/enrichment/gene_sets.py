@@ -11,6 +11,7 @@ from trivote.errors import InputError, counted, listing
 from trivote.inputs.files import read_lines, read_table
 from trivote.inputs.table import tidy
 from trivote.inputs.vocabulary import NO_VALUE, key
+from trivote.paths import enrichment_files
 from trivote.remarks import Remarks
 from trivote.study import Study
 
@@ -63,21 +64,18 @@ def _genes(text: str) -> set[str]:
     return {gene.upper() for gene in _SEVERAL.split(text) if key(gene) not in NO_VALUE}
 
 
-def _mapped(path: str, features: Sequence[Feature]) -> list[set[str]]:
-    table, genes = read_table(path, decimal="", as_text=True), defaultdict[str, set[str]](set)
-    ids = {feature for _, feature, _ in features}
-    columns = [
-        [name, *table.text[j]] for j, name in enumerate(table.header)
-    ]  # a header is optional
-    columns.sort(key=lambda cells: -len(ids.intersection(cells)))
+def mapped_names(path: str, ids: Sequence[str]) -> list[str]:
+    """Look features up in an ID map, whose header is optional. Several genes are joined by ;."""
+    table, genes = read_table(path, decimal="", as_text=True), defaultdict[str, list[str]](list)
+    columns, wanted = [[name, *table.text[j]] for j, name in enumerate(table.header)], set(ids)
+    columns.sort(key=lambda cells: -len(wanted.intersection(cells)))
     for feature, gene in zip(*columns[:2], strict=True) if len(columns) > 1 else ():
-        genes[feature] |= _genes(gene)
-    found = [genes.get(name) or genes.get(_VERSION.sub("", name), set()) for _, name, _ in features]
+        genes[feature] += [gene] * (key(gene) not in NO_VALUE and gene not in genes[feature])
+    found = [";".join(genes.get(name) or genes.get(_VERSION.sub("", name), [])) for name in ids]
     if not any(found):
         raise InputError(
             f"{path}: it maps none of the features. It has {listing(columns[0][1:], 3)}, and the "
-            f"matrix has {listing(sorted(ids), 3)}. Give a table of the matrix's IDs, and then "
-            "their genes."
+            f"matrix has {listing(ids, 3)}. Give a table of the matrix's IDs, and then their genes."
         )
     return found
 
@@ -90,8 +88,9 @@ def translate(
     A layer that the sets know nothing of, such as metabolites beside genes, has no genes.
     """
     known = frozenset().union(*(each.genes for each in sets))
-    ways = [_mapped(id_map, features)] if id_map else []
-    ways += [[_genes(name) for _, _, name in features], [{name.upper()} for _, name, _ in features]]
+    ids = [feature for _, feature, _ in features]
+    ways = [list(map(_genes, mapped_names(id_map, ids)))] if id_map else []
+    ways += [[_genes(name) for _, _, name in features], [{name.upper()} for name in ids]]
     genes: list[set[str]] = [set() for _ in features]
     for layer in {layer for layer, _, _ in features}:
         rows = [row for row, feature in enumerate(features) if feature[0] == layer]
@@ -120,13 +119,15 @@ def within_limits(
 
 def check_gene_sets(study: Study, options: Settings, remarks: Remarks) -> None:
     """Stop at gene sets that cannot be tested on this study."""
-    if not options["gene_sets"] and not options["known_markers"]:
+    if not enrichment_files({"enrichment": options}):
         return
     features = [
         (layer.name, feature, "" if layer.names is None else layer.names[column])
         for layer in study.layers
         for column, feature in enumerate(layer.features)
     ]
+    if options["id_map"]:
+        mapped_names(options["id_map"], [feature for _, feature, _ in features])
     if options["known_markers"]:
         translate(features, [read_known(options["known_markers"])], options["id_map"])
     for path in options["gene_sets"]:

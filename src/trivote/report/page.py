@@ -113,7 +113,17 @@ def write_report(
         autoescape=True,
         undefined=StrictUndefined,
     )
-    environment.filters |= {"counted": counted, "one_line": lambda text: " ".join(text.split())}
+
+    def without_folders(text: str) -> str:
+        for path in sorted(provenance["checksums"], key=len, reverse=True):
+            text = text.replace(path, Path(path).name)
+        return text
+
+    environment.filters |= {
+        "without_folders": without_folders,
+        "counted": counted,
+        "one_line": lambda text: " ".join(text.split()),
+    }
     html = environment.get_template("page.html").render(
         summary=findings.summary,
         settings=settings,

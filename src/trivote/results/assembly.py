@@ -10,6 +10,7 @@ import pandas as pd
 
 from trivote.arrays import one_thread
 from trivote.config import TRIVOTE, Settings
+from trivote.enrichment.gene_sets import mapped_names
 from trivote.modelling.evaluation import headline_performance, performance_table, prediction_table
 from trivote.modelling.metrics import stability
 from trivote.modelling.records import PANEL, Fit
@@ -131,7 +132,7 @@ def _views(
     leaders = views.labelled(features[features.kept].head(views.N_SHOWN))
     found = {
         "samples": views.principal_components(study, training),
-        "heatmap": views.leading_values(study, training, leaders),
+        "heatmap": views.leading_values(study, training, views.leaders_of_each_class(features)),
         **views.panel_views(stages.fits[0].panel, tables["panel"], study.outcome.classes),
     }
     if settings["selection"]["method"] == TRIVOTE:
@@ -160,6 +161,11 @@ def assemble(study: Study, stages: Stages, remarks: Remarks, settings: Settings)
     )
     features = feature_table(study, training, elections, tallies, markers, main)
     del elections
+    if id_map := settings["enrichment"]["id_map"]:
+        mapped = mapped_names(id_map, features.feature.tolist())
+        features["name"] = np.where(
+            features["name"] == "", np.array(mapped, object), features["name"]
+        )
     tables = {
         "features": features,
         "markers": features[features.marker],

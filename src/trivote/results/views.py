@@ -13,6 +13,7 @@ from trivote.sampling.training import TrainingSet
 from trivote.scorers import Matrix
 from trivote.selection.ballots import Ballots
 from trivote.selection.markers import Markers
+from trivote.selection.ranking import in_turn
 from trivote.study import Study
 
 N_SHOWN = 25
@@ -29,6 +30,14 @@ def labelled(features: pd.DataFrame) -> pd.DataFrame:
     return features.assign(
         label=names.where(~names.duplicated(keep=False), names + " (" + features.layer + ")")
     )
+
+
+def leaders_of_each_class(features: pd.DataFrame) -> pd.DataFrame:
+    """Take the best features. Classes pick among the markers in turn, so that all are seen."""
+    best = features[features.kept].head(max(N_SHOWN, int(features.marker.sum())))
+    if "class" in best:
+        best = best.iloc[in_turn(pd.factorize(best["class"])[0])]
+    return labelled(best.head(N_SHOWN))
 
 
 def _about_samples(study: Study, training: TrainingSet) -> pd.DataFrame:
