@@ -23,6 +23,7 @@ def same_work(n_samples: int, kind: str) -> Record:
         "r": run_r("pair", case.values, case.outcome.values, 0)[0],
     }
     if (n_samples, kind) == (200, "two classes"):
+        record["once"] = resample_seconds(case, {"selection.trees": 800}, 2)
         record["plain"] = seconds(lambda: plain_scores(case.values, case.outcome.values, 0))
     return record
 
@@ -51,8 +52,11 @@ def main() -> None:
     """Measure and publish."""
     shapes = [(200, "two classes"), (200, "five classes"), (2000, "two classes")]
     same = gather(same_work, [{"n_samples": n, "kind": kind} for n, kind in shapes], timed=True)
+    same["name"] = same.kind + ", " + same.n_samples.astype(str) + " samples"
+    once = same[:1].assign(ours=same.once, name=same["name"] + ", our penalty tuned once")
+    same = pd.concat([same, once], ignore_index=True)
     columns = {
-        "20,000 features": same.kind + ", " + same.n_samples.astype(str) + " samples",
+        "20,000 features": same["name"],
         "TriVote, s": same.ours,
         "plain recipe, s": same.plain,
         "times TriVote": same.plain / same.ours,

@@ -60,6 +60,14 @@ def test_ids_that_look_like_numbers_stay_text(tmp_path, turn, ending):
     assert_clean(load(tmp_path, turn(matrix_rows(ids)), sheet_rows(ids), ending=ending), ids)
 
 
+def test_features_named_by_their_mass(tmp_path):
+    masses = [f"{100 + number}.0450" for number in range(24)]
+    assert (
+        load(tmp_path, matrix_rows(features=masses, corner="mz")).layers[0].features.tolist()
+        == masses
+    )
+
+
 def test_extra_samples_on_either_side_are_counted_and_named(tmp_path):
     sheet = sheet_rows([*SAMPLES[:0:-1], "ghost"], [*LABELS[:0:-1], "tumor"])
     study = load(tmp_path, sheet=sheet)

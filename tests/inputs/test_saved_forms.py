@@ -84,6 +84,24 @@ def test_each_edit(tmp_path, edit, form, turn):
         assert_clean(load(tmp_path, *files, **FORMS[form]))
 
 
+@pytest.mark.parametrize(
+    "form", [name for name in FORMS if name not in ("workbook", "Parquet", "old Mac")]
+)
+def test_a_long_file_is_read_in_parts(tmp_path, monkeypatch, form):
+    monkeypatch.setattr(delimited, "_CHUNK_CHARACTERS", 20_000)
+    values = np.round(np.random.default_rng(0).normal(size=(12, 5200)), 4)
+    names = [f"{number:05}" + "\n'a', b" * (number == 3000) for number in range(5200)]
+    rows = matrix_rows(features=names, values=values)
+    for row, word in ((1000, "NA"), (2000, "<LOD"), (4000, "Inf")):
+        rows[row + 1][6], values[5, row] = word, np.nan
+    (layer,) = load(tmp_path, rows, **FORMS[form]).layers
+    assert layer.features.tolist() == names
+    np.testing.assert_array_equal(layer.values, np.float32(values))
+    rows[5000][12] = "high"
+    with pytest.raises(InputError, match=r"line 5002 \(row '04999'\), column 'S12'"):
+        load(tmp_path, rows, **FORMS[form])
+
+
 @pytest.mark.parametrize("edit", list(EDITS))
 def test_each_edit_of_a_matrix_with_its_own_labels(tmp_path, edit):
     assert_clean(load(tmp_path, EDITS[edit](labelled_rows()), False, **FORMS["commas"]))

@@ -12,8 +12,10 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, cast
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 from charset_normalizer import from_bytes
 
 from trivote.errors import InputError
@@ -21,8 +23,10 @@ from trivote.inputs.header import is_remark
 from trivote.inputs.limits import MAX_LINE_BYTES, check_size
 
 _ENCODINGS, _ENCODING_BYTES = ["utf_8", "utf_16", "cp1252"], 4 << 20
-_CHUNK_CHARACTERS = 2 << 20
+_CHUNK_CHARACTERS, _HEAD_CHARACTERS = 4 << 20, 1 << 19
+_MOST_TYPED_COLUMNS = 3000  # Arrow is slow on a wide table
 _HEAD_ROWS, _LEAST_HEAD_ROWS = 300, 12
+_SEPARATOR_ROWS = 60
 _PROJECT_AFTER = 32 << 20
 
 
@@ -76,7 +80,10 @@ def _separator(lines: list[str]) -> str:
     """Choose the separator that gives the most rows of one width."""
 
     def agreement(separator: str) -> int:
-        rows = [next(csv.reader([line[:1_000_000]], delimiter=separator)) for line in lines]
+        rows = [
+            next(csv.reader([line[:1_000_000]], delimiter=separator))
+            for line in lines[-_SEPARATOR_ROWS:]
+        ]
         widths = [len(row) for row in rows if len(row) > 1 and not is_remark(row)]
         if len(lines[-1]) > 1_000_000:
             return min(widths, default=0) * (len(widths) >= len(lines) - 1)
@@ -85,7 +92,7 @@ def _separator(lines: list[str]) -> str:
 
     votes = {separator: agreement(separator) for separator in "\t;,"}
     best = max(votes, key=votes.__getitem__)
-    return " " if agreement(" ") > 2 * votes[best] else best
+    return " " if agreement(" ") > (2 * votes[best] if votes[best] > 1 else 1) else best
 
 
 class DelimitedText:
@@ -93,7 +100,7 @@ class DelimitedText:
 
     def __init__(self, path: Path, text: IO[str], raw: IO[bytes]) -> None:
         self.path, self._text, self._raw = path, text, raw
-        self._line = self._characters = self._cells = 0
+        self._line = self._characters = 0
         csv.field_size_limit(MAX_LINE_BYTES)
         self._source = self._lines()
         lines: list[str] = []
@@ -101,7 +108,7 @@ class DelimitedText:
         for line in self._source:
             lines.append(line)
             n_rows += not line.startswith(("!", "#"))
-            enough = n_rows >= _LEAST_HEAD_ROWS and self._characters > _CHUNK_CHARACTERS / 4
+            enough = n_rows >= _LEAST_HEAD_ROWS and self._characters > _HEAD_CHARACTERS
             if enough or n_rows >= _HEAD_ROWS or len(lines) >= 100 * _HEAD_ROWS:
                 break
         self.separator = _separator(lines) if lines else "\t"
@@ -135,28 +142,58 @@ class DelimitedText:
                 ) from None
         return chunk
 
-    def _chunk(self, lines: list[str]) -> Chunk:
-        if any('"' in line for line in lines):
-            chunk = self._parse(lines)
-            self._cells += sum(map(len, chunk.rows))
-            return chunk
-        rows = pc.split_pattern(pc.ascii_rtrim(pa.array(lines, pa.string()), "\n"), self.separator)
-        self._cells += len(rows.values)
+    def split(self, text: str) -> Chunk:
+        """Cut the text that was streamed last into cells."""
+        lines = text.removesuffix("\n").split("\n")
+        if '"' in text:
+            return self._parse([f"{line}\n" for line in lines])
+        rows = pc.split_pattern(pa.array(lines, pa.string()), self.separator)
         return Chunk(list(range(self._line - len(lines) + 1, self._line + 1)), rows)
 
-    def rest(self) -> Iterator[Chunk]:
+    def rest(self) -> Iterator["Text"]:
         """Stream the rows after the head, and stop early if the file is headed past the limit."""
-        size = self.path.stat().st_size
-        while True:
-            lines, until = [], self._characters + _CHUNK_CHARACTERS
-            for line in self._source:
-                lines.append(line)
-                if self._characters >= until or len(lines) >= _CHUNK_CHARACTERS // 32:
-                    break
-            if not lines:
-                return
-            chunk = self._chunk(lines)
+        size, cells = self.path.stat().st_size, 0
+        while text := self._text.read(_CHUNK_CHARACTERS):
+            text += next(bounded_lines(str(self.path), self._text), "")
+            first, encoded = self._line + 1, text.encode()
+            codes = np.frombuffer(encoded, np.uint8)
+            self._line += int(np.count_nonzero(codes[:-1] == ord("\n"))) + 1
+            self._characters += len(text)
+            cells += len(text) * text.count(self.separator, 0, 1 << 16) // min(len(text), 1 << 16)
             if self._characters > _PROJECT_AFTER:
                 whole = size / self._raw.tell()
-                check_size(str(self.path), self._cells * whole, self._characters * whole)
-            yield chunk
+                check_size(str(self.path), cells * whole, self._characters * whole)
+            yield Text(range(first, self._line + 1), encoded, self)
+
+
+@dataclass
+class Text:
+    """Whole lines that are not yet cut into cells."""
+
+    lines: range
+    encoded: bytes
+    file: DelimitedText
+
+    def split(self) -> Chunk:
+        """Cut them, whatever they hold."""
+        return self.file.split(self.encoded.decode())
+
+    def typed(self, types: list[Any], decimal: str) -> pa.Table | None:
+        """Parse them at Arrow's speed, if they are plain rows whose cells have these types."""
+        if len(types) > _MOST_TYPED_COLUMNS or (b'"' in self.encoded and b' "' in self.encoded):
+            return None
+        names = list(map(str, range(len(types))))
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.py_buffer(self.encoded),
+                pyarrow.csv.ReadOptions(column_names=names),
+                pyarrow.csv.ParseOptions(delimiter=self.file.separator),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict(zip(names, types, strict=True)),
+                    null_values=["", "NA"],
+                    decimal_point=decimal or ".",
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        return table if len(table) == len(self.lines) else None

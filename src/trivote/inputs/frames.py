@@ -12,7 +12,7 @@ from trivote.arrays import Array
 from trivote.errors import InputError, suggestion
 from trivote.inputs.assay import Assay
 from trivote.inputs.limits import check_size
-from trivote.inputs.numbers import to_numbers
+from trivote.inputs.numbers import finite, to_numbers
 from trivote.inputs.table import Table, edge_columns, is_wordy, spelled, tidy
 from trivote.inputs.vocabulary import FEATURE_NAMES, key
 
@@ -20,11 +20,6 @@ from trivote.inputs.vocabulary import FEATURE_NAMES, key
 def _text(cells: Any) -> Array:
     values = pd.Series(cells).astype(object).to_numpy(na_value="")
     return np.array([tidy(spelled(cell)) for cell in values], object)
-
-
-def _finite(numbers: Array) -> Array:
-    numbers[np.isinf(numbers)] = np.nan
-    return numbers
 
 
 def frame_table(
@@ -41,7 +36,7 @@ def frame_table(
     with np.errstate(over="ignore"):
         numbers[:, numeric] = frame.loc[:, numeric].to_numpy(np.float32, na_value=np.nan)
     header, decimal = _text(frame.columns).tolist(), decimal.replace("auto", "")
-    table = Table(source, header, _finite(numbers), np.arange(len(frame)) + 1, decimal=decimal)
+    table = Table(source, header, finite(numbers), np.arange(len(frame)) + 1, decimal=decimal)
     for column in sorted(edge_columns(len(header)) | set(np.flatnonzero(~numeric).tolist())):
         cells = table.text[column] = _text(frame.iloc[:, column])
         if not numeric[column] and (as_text or is_wordy(cells[-2000:])):
@@ -97,7 +92,7 @@ def read_h5ad(path: str, layer: str | None) -> Assay:
         raise InputError(
             f"{path}: this is no AnnData file, or a damaged one ({error}). Export it again."
         ) from None
-    numbers = _finite(matrix.toarray() if hasattr(matrix, "toarray") else matrix)
+    numbers = finite(matrix.toarray() if hasattr(matrix, "toarray") else matrix)
     samples, features = _text(obs.index), _text(var.index)
     table = Table(path, features.tolist(), numbers, np.arange(len(samples)) + 1)
     assay = Assay(table, True, samples, np.arange(len(samples)), features, np.arange(len(features)))

@@ -10,12 +10,12 @@ _PREAMBLE_ROWS = 10
 
 def filled(row: list[str]) -> int:
     """Count the cells that are not blank."""
-    return sum(bool(cell.strip()) for cell in row)
+    return sum(map(bool, map(str.strip, row)))
 
 
 def is_remark(row: list[str]) -> bool:
     """Tell a blank line, a comment or a closing line from a row of the table."""
-    count = filled(row)
+    count = 2 if filled(row[:3]) > 1 else filled(row)
     return count == 0 or (count == 1 and row[0].lstrip().startswith(("#", "!", "```")))
 
 

@@ -40,11 +40,10 @@ def read_assay(options: Settings, clues: Clues, table: Table | None = None) -> A
             len(table.header) - 1 if assay.samples_in_rows else assay.sample_places.max(initial=0)
         )
         table.require_whole_rows(last + 1)
-    summaries = [bool(words.SUMMARY.fullmatch(name)) for name in assay.features]
+    summaries = list(map(bool, map(words.SUMMARY.fullmatch, assay.features)))
     assay.drop_features(np.array(summaries, np.bool_), "summary row")
-    ignored = set(map(str, options["ignore"]))
     assay.drop_features(
-        np.array([name in ignored for name in assay.features], np.bool_), "ignored feature"
+        np.isin(assay.features, list(map(str, options["ignore"]))), "ignored feature"
     )
     if not len(assay.features) or not len(assay.samples):
         raise InputError(
@@ -114,7 +113,7 @@ def _distinct_ids(
     """Number the features that share an ID, by their values so that file order does not matter."""
     source, ids = assay.table.source, assay.features.tolist()
     counts, places = Counter(ids), defaultdict(list)
-    for position, name in enumerate(ids):
+    for position, name in enumerate(ids if len(counts) < len(ids) or "" in counts else ()):
         if counts[name] > 1 or not name:
             places[name].append(position)
     shared = np.array([position for positions in places.values() for position in positions], int)
@@ -134,7 +133,7 @@ def _distinct_ids(
             source,
             f"{counted(len(repeats), 'feature')} with a repeated or empty ID, all kept: {which}",
         )
-    if dates := [name for name in counts if name[:1].isdigit() and _DATE.fullmatch(name)]:
+    if dates := list(filter(_DATE.fullmatch, counts)):
         remarks.warn(
             source,
             f"feature IDs that a spreadsheet seems to have made dates, kept so: {listing(dates)}",

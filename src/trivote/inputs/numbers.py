@@ -15,6 +15,7 @@ _MISSING = re.compile(
     r"|#[a-z/0]+[!?]?|<\s*(l?lo[dq]|dl|ld)|b(dl|lq|ql)|lo[dq]",
     re.IGNORECASE,
 )
+_ENOUGH_VOTES = 500
 _PLAIN = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
 _IS_PLAIN = re.compile(_PLAIN).fullmatch
 _NUMBER_LIKE = re.compile(r"[+\-−]?[.,]?\d[\d.,\s'’]*([eE][+-]?\d+)?").fullmatch
@@ -45,7 +46,13 @@ def looks_numeric(text: str) -> bool:
 def decimal_mark(cells: Iterable[str], separator: str) -> tuple[str, str]:
     """Infer the decimal mark ("" if no cell tells), and give an ambiguous cell if one matters."""
     votes, unclear, whole = {".": 0, ",": 0}, [], 0
-    for cell in filter(_NUMBER_LIKE, cells):
+    for cell in cells:
+        if cell.isdecimal():
+            whole += 1
+        if cell.isdecimal() or not _NUMBER_LIKE(cell):
+            continue
+        if abs(votes["."] - votes[","]) > _ENOUGH_VOTES:
+            break
         mark = "." if cell.rfind(".") > cell.rfind(",") else ","
         if mark not in cell:
             whole += 1
@@ -90,6 +97,19 @@ def _ends_in_digit(cells: pa.Array) -> Array:
     return found
 
 
+def from_arrow(columns: pa.Table) -> Array:
+    """Turn columns of floats into a matrix."""
+    blocks = [batch.to_tensor(null_to_nan=True, row_major=False) for batch in columns.to_batches()]
+    with np.errstate(over="ignore"):
+        return finite(np.concatenate([block.to_numpy() for block in blocks], dtype=np.float32))
+
+
+def finite(numbers: Array) -> Array:
+    """Make infinite values missing, in place."""
+    numbers[np.isinf(numbers)] = np.nan
+    return numbers
+
+
 def to_numbers(cells: pa.Array, decimal: str, skip: Array) -> tuple[Array, Array]:
     """Read many cells, but not those to `skip`. Also returns the positions that hold text."""
     plain, swapped = _ends_in_digit(cells) & ~skip, cells
@@ -109,5 +129,6 @@ def to_numbers(cells: pa.Array, decimal: str, skip: Array) -> tuple[Array, Array
     with np.errstate(over="ignore"):
         numbers[plain] = parsed.to_numpy()
         numbers[others] = np.array(meanings, np.float64)[codes]
-    numbers[np.isinf(numbers)] = np.nan
-    return numbers, others[np.array([meaning is None for meaning in meanings], np.bool_)[codes]]
+    return finite(numbers), others[
+        np.array([meaning is None for meaning in meanings], np.bool_)[codes]
+    ]

@@ -82,7 +82,7 @@ def _id_column(
     if 0 in wordy or (0 in named and not numbering):
         return 0
     choices = named + wordy
-    if 0 in distinct and not numbering and np.all(first == np.round(first)) and not named:
+    if 0 in distinct and not numbering and not np.any(first % 1 > 0) and not named:
         return choices[0] if choices and choices[0] == len(table.header) - 1 else 0
     if choices:
         return choices[0]
@@ -115,7 +115,7 @@ def _has_values(table: Table, columns: Array) -> Array:
 
 def _filled_rows(table: Table, ids: Array) -> Array:
     """Tell the rows that have anything in them."""
-    filled = np.array([bool(name) and not name.startswith("#") for name in ids])
+    filled = np.array([name[:1] not in "#" for name in ids.tolist()])
     texts = {row for row, _ in table.strays}
     for row in np.flatnonzero(~filled):
         filled[row] = row in texts or np.isfinite(table.numbers[row]).any()
@@ -125,6 +125,7 @@ def _filled_rows(table: Table, ids: Array) -> Array:
 def features_in_rows(table: Table, options: Settings, clues: Clues) -> Assay:
     """Read a table that has a column for each sample."""
     at = _id_column(table, options, clues.features, words.FEATURE_IDS)
+    at = 0 if at is None and clues.samples else at  # such as m/z values, unless it is a sample
     if at is None or (
         clues.samples and at not in table.wordy and clues.samples([table.header[at]])
     ):

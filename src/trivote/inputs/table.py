@@ -1,7 +1,7 @@
 """The one form in which every table is read, whatever its file format."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
@@ -11,13 +11,21 @@ import pyarrow.compute as pc
 
 from trivote.arrays import Array
 from trivote.errors import InputError
-from trivote.inputs.delimited import Chunk
+from trivote.inputs.delimited import Chunk, Text
 from trivote.inputs.header import find_header, is_remark
-from trivote.inputs.numbers import decimal_mark, is_missing, looks_numeric, to_number, to_numbers
+from trivote.inputs.numbers import (
+    decimal_mark,
+    from_arrow,
+    is_missing,
+    looks_numeric,
+    to_number,
+    to_numbers,
+)
 from trivote.inputs.vocabulary import FEATURE_IDS, FEATURE_NAMES, SAMPLE_IDS, key
 
 TOP_ROWS = 30  # rows below the header that may describe the samples
 _EDGE = 4  # columns at either side that are kept as written, since IDs and labels live there
+_MOST_ROWS_AS_WRITTEN = 5000  # in a longer table, the edge columns of measurements are let go
 _MOST_STRAYS = 5_000_000
 
 
@@ -163,8 +171,72 @@ def _stack(blocks: list[Array], width: int) -> Array:
     return stacked
 
 
+def _numbers(table: Table, cells: pa.Array, columns: list[int], first_row: int) -> Array:
+    """Read rows of cells in these columns, and note the text among them."""
+    skip = np.tile(np.isin(columns, list(table.wordy)), len(cells) // len(columns))
+    numbers, strays = to_numbers(cells, table.decimal, skip)
+    for position, cell in zip(strays.tolist(), cells.take(strays).to_pylist(), strict=True):
+        row, place = divmod(position, len(columns))
+        table.strays[first_row + row, columns[place]] = tidy(cell)
+    return numbers.reshape(-1, len(columns))
+
+
+def _read_rows(
+    table: Table, rows: Chunk | Text, kept: list[int], first_row: int
+) -> tuple[Sequence[int], Array, pa.Array]:
+    """Give some rows' line numbers, their numbers, and their cells in the `kept` columns."""
+    width = len(table.header)
+    if isinstance(rows, Text):
+        types = [pa.float64()] * width
+        for column in kept:
+            types[column] = pa.string()
+        if len(kept) < width and (typed := rows.typed(types, table.decimal)):
+            by_column = pa.concat_arrays([typed[j].combine_chunks() for j in kept])
+            cells = by_column.take(np.arange(len(by_column)).reshape(len(kept), -1).T.ravel())
+            others = np.setdiff1d(np.arange(width), kept)
+            numbers = np.empty((len(typed), width), np.float32)
+            numbers[:, others] = from_arrow(typed.select(others.tolist()))
+            numbers[:, kept] = _numbers(table, cells, kept, first_row)
+            return rows.lines, numbers, cells
+        rows = rows.split()
+    lines, cells = _even(rows, table)
+    places = np.arange(len(lines))[:, None] * width + kept
+    return lines, _numbers(table, cells, list(range(width)), first_row), cells.take(places.ravel())
+
+
+def _fill(table: Table, chunks: Iterable[Chunk | Text]) -> None:
+    width = len(table.header)
+    kept, blocks, texts, lines = sorted(table.wordy | edge_columns(width)), [], [], list[int]()
+    for chunk in chunks:
+        numbered, numbers, cells = _read_rows(table, chunk, kept, len(lines))
+        blocks.append(numbers)
+        texts.append(cells)
+        lines += numbered
+        if len(table.strays) > _MOST_STRAYS:
+            table.lines, ((row, column), cell) = np.array(lines), table.strays.popitem()
+            raise table.refuse_text(row, column, cell)
+    table.numbers, table.lines = _stack(blocks, width), np.array(lines)
+    cells = pa.chunked_array(texts)
+    for place, column in enumerate(kept):
+        if len(lines) <= _MOST_ROWS_AS_WRITTEN or _may_name_rows(table, column):
+            own = cells.take(np.arange(place, len(cells), len(kept)))
+            table.text[column] = np.array(list(map(tidy, own.to_numpy())), object)
+
+
+def _may_name_rows(table: Table, column: int) -> bool:
+    """Tell a column of text or of distinct whole numbers, or the first, from measurements."""
+    top = table.numbers[:_MOST_ROWS_AS_WRITTEN, column]
+    numbered = not np.any(top % 1 > 0) and len(np.unique(top)) > 0.9 * len(top)
+    return bool(column == 0 or column in table.wordy or numbered)
+
+
 def build_table(
-    source: str, head: Chunk, rest: Iterable[Chunk], separator: str, decimal: str, as_text: bool
+    source: str,
+    head: Chunk,
+    rest: Iterable[Chunk | Text],
+    separator: str,
+    decimal: str,
+    as_text: bool,
 ) -> Table:
     """Assemble a table from rows of text. With `as_text`, no cell is read as a number."""
     at = find_header(head.rows)
@@ -189,23 +261,7 @@ def build_table(
                 "other "
                 'number at the top of the file tells. Set the layer\'s `decimal` to "." or ",".'
             )
-    kept = sorted(wordy | edge_columns(width))
     table = Table(source, header, np.empty(0), np.empty(0), {}, {}, wordy, head.rows[:at], decimal)
     table.semicolons = separator == ";"
-    skip = np.isin(np.arange(width), list(wordy))
-    blocks, texts, lines = [], [], list[int]()
-    for chunk in chain([Chunk(head.lines[at + 1 :], head.rows[at + 1 :])], rest):
-        numbered, cells = _even(chunk, table)
-        numbers, strays = to_numbers(cells, decimal, np.tile(skip, len(numbered)))
-        for position, cell in zip(strays.tolist(), cells.take(strays).to_pylist(), strict=True):
-            table.strays[len(lines) + position // width, position % width] = tidy(cell)
-        starts = np.arange(len(numbered))[:, None] * width
-        texts += [tidy(cell) for cell in cells.take((starts + kept).ravel()).to_pylist()]
-        blocks.append(numbers.reshape(-1, width))
-        lines += numbered
-        if len(table.strays) > _MOST_STRAYS:
-            table.lines, ((row, column), cell) = np.array(lines), table.strays.popitem()
-            raise table.refuse_text(row, column, cell)
-    table.numbers, table.lines = _stack(blocks, width), np.array(lines)
-    table.text = dict(zip(kept, np.array(texts, object).reshape(-1, len(kept)).T, strict=True))
+    _fill(table, chain([Chunk(head.lines[at + 1 :], head.rows[at + 1 :])], rest))
     return table
