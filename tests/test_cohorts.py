@@ -66,7 +66,9 @@ def test_lung_markers_are_enriched_and_those_of_shuffled_labels_are_not(data, tm
         tmp_path / "s.csv", index=False
     )
     for more, enriched in (({}, True), ({"samples": str(tmp_path / "s.csv")}, False)):
-        settings = resolve(settings_of("bhattacharjee_lung", changes | more))
+        settings = resolve(
+            (cohort_settings if enriched else settings_of)("bhattacharjee_lung", changes | more)
+        )
         features = analyse(settings).tables["features"]
         assert "CHGA" in set(features["name"])
         table = enrich(features, settings)["enrichment"]

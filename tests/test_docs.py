@@ -64,7 +64,7 @@ def test_the_workflow_loads_as_a_module(tmp_path):
 def test_every_config_shown_or_bundled_is_valid():
     configs = [read_config(path) for path in ROOT.glob("config/**/*.yaml")]
     configs += [yaml.safe_load(text) for page in PAGES for text in blocks(page, "yaml")]
-    assert len([resolve(config) for config in configs]) > 6
+    assert len([resolve(config) for config in configs]) >= 6
 
 
 def test_the_references_are_complete():

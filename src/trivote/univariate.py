@@ -101,9 +101,21 @@ def variance_prior(values: Array, target: Array, units: Array) -> Prior | None:
     return Prior(2 * half, np.minimum(np.exp(logs.mean() + bias) / squared_units, ceiling))
 
 
-def f_p_values(values: Array, target: Array, df_spent: int = 0) -> Array:
-    """Exact p-values of each column's F-test. `df_spent` went into adjusting the values."""
-    between, within, df_model = sums_of_squares(values, np.ones(len(target)), target)
+def f_p_values(values: Array, target: Array, terms: Array, df_spent: int = 0) -> Array:
+    """Exact p-values of each column's F-test.
+
+    The centred `terms` have been regressed out of the values, and `df_spent` on other adjustments.
+    """
+    once = np.ones(len(target))
+    between, within, df_model = sums_of_squares(values, once, target)
+    if terms.size:  # only what the terms leave of the outcome can explain anything
+        columns = target[:, None] if target.dtype.kind == "f" else np.eye(target.max() + 1)[target]
+        columns = columns - columns.mean(axis=0)
+        fit, _, rank, _ = np.linalg.lstsq(terms, columns, rcond=1e-8)
+        basis = np.linalg.svd(columns - terms @ fit, full_matrices=False)[0][:, :df_model]
+        total, df_spent = between + within, df_spent + int(rank)
+        between = np.minimum(total, (project(values, basis.T).astype(np.float64) ** 2).sum(axis=0))
+        within = total - between
     df_error = max(1, len(target) - df_model - 1 - df_spent)
     return np.exp(_log_tail(_unexplained(between, within), df_model, df_error))
 

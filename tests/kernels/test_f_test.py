@@ -19,7 +19,9 @@ def test_equals_scikit_learn_on_the_copied_rows(kind):
     assert expected.max() > 2
     np.testing.assert_allclose(f_evidence(values, counts, labels), expected, atol=2e-4)
     np.testing.assert_allclose(
-        f_p_values(values, labels), f_classif(values.astype(float), labels)[1], rtol=1e-5
+        f_p_values(values, labels, values[:, :0]),
+        f_classif(values.astype(float), labels)[1],
+        rtol=1e-5,
     )
 
 
@@ -27,7 +29,7 @@ def test_numeric_outcome_equals_scikit_learn():
     values, _, _ = awkward("plain")
     y = values[:, 0] - values[:, 20] + np.arange(80) / 40
     np.testing.assert_allclose(
-        f_p_values(values, y), f_regression(values.astype(float), y)[1], rtol=1e-3
+        f_p_values(values, y, values[:, :0]), f_regression(values.astype(float), y)[1], rtol=1e-3
     )
     np.testing.assert_allclose(correlations(values, y), np.corrcoef(y, values.T)[0, 1:], atol=1e-5)
 

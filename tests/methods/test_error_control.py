@@ -7,7 +7,19 @@ from scipy.stats import binom
 from benchmarks.error_control import VOTES
 from benchmarks.peers import t_test
 from benchmarks.planting import planted, recovery
-from benchmarks.scenarios import N_MARKERS, SCENARIOS, Case, classes, plain, verdict
+from benchmarks.scenarios import (
+    N_MARKERS,
+    SCENARIOS,
+    Case,
+    classes,
+    classical_p,
+    plain,
+    settings_with,
+    verdict,
+)
+from trivote.sampling.splits import main_split
+from trivote.sampling.training import prepare
+from trivote.selection.scoring import Election
 from trivote.simulate import simulate
 
 TINY = {
@@ -36,7 +48,7 @@ def test_few_lists_without_signal_and_power_with_it(name):
     )
     assert alarms <= binom.ppf(0.99, N_NULL, 0.1)
     runs = [
-        verdict(make(np.random.default_rng(seed), 1.6), TINY | changes, seed) for seed in range(3)
+        verdict(make(np.random.default_rng(seed), 1.6), SMALL | changes, seed) for seed in range(3)
     ]
     found = mean_recovery([recovery(called, np.arange(N_MARKERS)) for called, _ in runs])
     assert found["power"] > 0.5
@@ -62,6 +74,17 @@ def test_few_strong_many_weak_and_few_samples(size, n_features, n_markers, effec
     found = recovery(called, study.values.columns.get_indexer(study.markers))
     assert found["power"] >= power
     assert found["size"] <= 1.2 * n_markers + 1
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["two classes", "repeated samples", "pairs", "batch, 80/20", "confounding age", "continuous"],
+)
+def test_the_f_test_beside_ours_is_the_classical_one(name):
+    case = SCENARIOS[name](np.random.default_rng(0), 1)
+    training = prepare(study := case.study(), main_split(study), 0)
+    election = Election.of_layer(study, training, 0, settings_with({})["selection"])
+    np.testing.assert_allclose(election.p_values, classical_p(case), rtol=1e-3)
 
 
 def test_a_fixed_threshold_reports_that_noise_passes_it():

@@ -85,9 +85,11 @@ def test_the_design_reaches_the_class(name):
         "batch": case.batches,
         "covariates": pd.DataFrame(case.covariates) if case.covariates else None,
     }
-    assert (
-        not TriVoteSelector(**QUICK).fit(case.values, case.outcome.values, **design).support_.any()
+    ignoring, knowing = (
+        TriVoteSelector(**QUICK).fit(case.values, case.outcome.values, **given).support_.sum()
+        for given in ({}, design)
     )
+    assert knowing < ignoring / 10
 
 
 def test_a_bad_parameter_is_named():

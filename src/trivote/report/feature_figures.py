@@ -98,7 +98,7 @@ def grid(
     cells: pd.DataFrame, scale: str, numbers: str = "", most: float | None = 1, width: float = WIDTH
 ) -> Figure:
     """Draw a table of numbers from zero up as shaded cells, with or without the numbers in them."""
-    figure, axes = canvas(1.6 + (0.4 if numbers else 0.19) * max(len(cells), 4), width)
+    figure, axes = canvas(1.6 + max(1.9, (0.4 if numbers else 0.19) * len(cells)), width)
     sns.heatmap(
         cells.to_numpy(),
         ax=axes,

@@ -10,7 +10,7 @@ from trivote.arrays import Array
 from trivote.selection.ballots import NOBODY, Ballots
 
 _LEADERS = (1, 4, 16, 64, 256)
-_SAMPLES_AT_PAR, _POWERS = 30, (0.5, 4)
+_SUBJECTS_AT_PAR, _POWERS = 30, (0.5, 4)
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Run:
     leading_strength: Array  # that score, summed over the strongest 1, 4, 16, ... of all features
 
     @classmethod
-    def of(cls, ballots: Ballots, strength: Array, n_samples: int) -> Self:
+    def of(cls, ballots: Ballots, strength: Array, n_subjects: int) -> Self:
         """Keep what calibration needs from a labelling's ballots and statistical scores."""
         listed = ballots.ranked != NOBODY
         features = np.unique(ballots.ranked[listed])
@@ -36,8 +36,8 @@ class Run:
             scores=ballots.scores[:, :0],
             by_scorer=ballots.by_scorer[..., :0].copy(),
         )
-        # The fewer the samples, the more alike their resamples, and the less a frequency tells.
-        power = np.clip(_SAMPLES_AT_PAR / max(n_samples - 2, 1), *_POWERS)
+        # The fewer the subjects, the more alike their resamples, and the less a frequency tells.
+        power = np.clip(_SUBJECTS_AT_PAR / max(n_subjects - 2, 1), *_POWERS)
         ordered = -np.sort(-strength)
         leading = np.array([ordered[:count].sum() for count in _LEADERS])
         return cls(

@@ -53,13 +53,12 @@ class Election:
         values, target = self.matrix.scaled, self.problem(REAL).outcome.plain
         subjects = group_members(self.design.subjects)
         terms = standardised(self.design.nuisance, np.arange(len(target)))
-        spent = int(np.linalg.matrix_rank(terms)) if terms.size else 0
-        if self._paired:
-            spent += len(subjects) - 1
-        elif len(subjects) < len(target) and not self._varies.any():
-            values = np.array([values[rows].mean(axis=0) for rows in subjects])
-            target = target[[rows[0] for rows in subjects]]
-        return f_p_values(values, target, spent)
+        if not self._paired and len(subjects) < len(target) and not self._varies.any():
+            values, terms = (
+                np.array([x[rows].mean(axis=0) for rows in subjects]) for x in (values, terms)
+            )
+            target, terms = target[[rows[0] for rows in subjects]], terms - terms.mean(axis=0)
+        return f_p_values(values, target, terms, (len(subjects) - 1) * self._paired)
 
     def problem(self, labelling: int) -> Problem:
         """Give the samples that have these features, under one labelling."""
@@ -96,7 +95,9 @@ class Election:
         """Set beside a labelling's ballots the statistical score on all training rows."""
         once = np.ones(len(self.present), np.int64)
         strength = self.scorer("f_test", labelling)(once, self.training.generator())
-        return Run.of(ballots, strength, len(once))
+        events = self.problem(REAL).outcome.events
+        informative = self.design.subjects if events is None else self.design.subjects[events]
+        return Run.of(ballots, strength, len(np.unique(informative)))
 
 
 @one_thread()
