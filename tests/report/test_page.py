@@ -164,3 +164,45 @@ def test_labels_fit_their_figure_and_do_not_overlap(tmp_path, changes, figure):
             ]
         assert drawn.bbox_inches.padded(0.03).count_contains(extent.corners()) == 4, name
         assert not any(a.overlaps(b) for a, b in combinations(rows, 2)), name
+
+
+@pytest.mark.parametrize(
+    ("changes", "phrases"),
+    [
+        (
+            {"permutation.count": 0, "selection.threshold": 0.7, "evaluation.folds": 0},
+            ["a frequency of at least 0.7", "signal is untested", "was not measured"],
+        ),
+        (
+            {
+                "selection.vote": "majority",
+                "selection.weights": [2, 1, 1],
+                "panel.include": ["G000001"],
+                "evaluation.repeats": 2,
+            },
+            ["of most scorers", "weights 2, 1 and 1", "G000001 forced in", "(2 repeats)"],
+        ),
+        (
+            {
+                "selection.method": "rf_elimination",
+                "panel.classifier": "forest",
+                "elimination.repeats": 1,
+            },
+            ["20% dropped a round", "mean over 30 trees", "Genuer"],
+        ),
+        (
+            {
+                "selection.method": "fm",
+                "panel.classifier": "lssvm",
+                "evaluation.folds": "leave_one_out",
+                "panel.size": 2,
+            },
+            ["measure FM (a fixed number)", "leave-one-out", "gam ="],
+        ),
+    ],
+)
+def test_the_methods_follow_the_settings(tmp_path, monkeypatch, changes, phrases):
+    monkeypatch.setattr("trivote.report.page.save_figures", lambda *_: None)
+    study = simulate((8, 8), 30, 3, 3)
+    _, page = report(tmp_path, study.values, study.labels, changes)
+    assert [phrase for phrase in phrases if phrase not in page] == []
