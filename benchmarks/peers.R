@@ -19,6 +19,7 @@ if (arguments[1] == "varselrf") {
   positives <- if (nlevels(y) == 2) levels(y)[2] else levels(y)
   cat(system.time({
     for (level in positives) cv.glmnet(x, y == level, family = "binomial", nfolds = 5, nlambda = 20)
-    ranger(x = x, y = y, num.trees = 800, max.depth = 6, importance = "impurity", num.threads = 1)
+    ranger(x = x, y = y, num.trees = 800, max.depth = 6, importance = "impurity", num.threads = 1,
+           verbose = FALSE)
   })[["elapsed"]], "\n")
 }

@@ -40,7 +40,9 @@ def labelled_rows(labels=LABELS, name="diagnosis"):
 
 def save(path, rows, delimiter="\t", encoding="utf-8", decimal=".", lineterminator="\n", **dialect):
     if path.suffix == ".xlsx":
-        pd.DataFrame(rows).to_excel(path, header=False, index=False)
+        pd.DataFrame([dict(enumerate(row)) for row in rows], dtype=object).to_excel(
+            path, header=False, index=False
+        )
     elif path.suffix == ".parquet":
         pd.DataFrame(rows[1:], columns=rows[0]).to_parquet(path)
     else:
