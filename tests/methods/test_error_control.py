@@ -87,6 +87,14 @@ def test_the_f_test_beside_ours_is_the_classical_one(name):
     np.testing.assert_allclose(election.p_values, classical_p(case), rtol=1e-3)
 
 
+def test_a_unanimous_null_lists_as_many_features_as_the_real_labels():
+    study = plain(np.random.default_rng(0), 1).study()
+    options = settings_with(TINY | VOTES["unanimous"])["selection"]
+    election = Election.of_layer(study, prepare(study, main_split(study), 0), 0, options)
+    real, *nulls = (election.score(each, range(8)).scorer_frequency(1).sum() for each in range(9))
+    assert min(nulls) >= real > 5
+
+
 def test_a_fixed_threshold_reports_that_noise_passes_it():
     called, markers = verdict(
         plain(np.random.default_rng(0), 0, 100), SMALL | {"selection.threshold": 0.5}, 0

@@ -63,6 +63,7 @@ class Problem:
     outcome: Outcome
     design: Design
     options: Settings  # the `selection` section of the config
+    real_outcome: Outcome | None = None  # under a permutation: list no fewer features than for this
 
     @property
     def balances(self) -> bool:

@@ -1,5 +1,7 @@
 """The sparse view: the size of each coefficient in an L1-penalised model."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from trivote.arrays import Array
@@ -71,12 +73,15 @@ def tune(problem: Problem, counts: Array, l1_ratio: float, rng: np.random.Genera
 def build(problem: Problem, rng: np.random.Generator, l1_ratio: float = 1) -> Scorer:
     """Score by the mean absolute coefficient over the classes, each against the rest."""
     targets, setting = problem.outcome.contrasts, problem.options["penalty"]
+    once, ceiling = np.ones(problem.matrix.n_samples, np.int64), np.inf
+    if problem.real_outcome and isinstance(setting, str):
+        ceiling = tune(replace(problem, outcome=problem.real_outcome), once, l1_ratio, rng)
     if setting == "auto":
-        setting = tune(problem, np.ones(problem.matrix.n_samples, np.int64), l1_ratio, rng)
+        setting = tune(problem, once, l1_ratio, rng)
 
     def score(counts: Array, rng: np.random.Generator) -> Array:
         penalty = tune(problem, counts, l1_ratio, rng) if setting == "per_resample" else setting
-        weights = _weights(problem, counts)
+        penalty, weights = min(penalty, ceiling), _weights(problem, counts)
         usable = _varies(targets, weights)
         if not usable.any() or not 0 < penalty < np.inf:
             return np.zeros(problem.matrix.n_features)

@@ -63,7 +63,10 @@ class Election:
     def problem(self, labelling: int) -> Problem:
         """Give the samples that have these features, under one labelling."""
         outcome = self.training.labelled(labelling).take(self.present)
-        return Problem(self.matrix, outcome, self.design, self.options)
+        # These votes grow with each scorer's list, which a signal lengthens: the null must keep up.
+        by_lists = labelling != REAL and self.options["vote"] in ("majority", "unanimous")
+        real = self.training.outcome.take(self.present) if by_lists else None
+        return Problem(self.matrix, outcome, self.design, self.options, real)
 
     def score(self, labelling: int, numbers: range, depth: int = 0) -> Ballots:
         """Tune the scorers to a labelling, and hold the vote on its resamples of these numbers."""
