@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LassoCV
-from sklearn.model_selection import GridSearchCV, GroupKFold, KFold
+from sklearn.model_selection import GroupKFold, StratifiedKFold
 from sksurv.linear_model import CoxnetSurvivalAnalysis
+from sksurv.metrics import concordance_index_censored
 from sksurv.util import Surv
 
 from benchmarks.cohorts import cohort_settings
@@ -53,16 +54,23 @@ def _lasso(study: Study, fit: Fit) -> Array:
                 .fit(train, outcome.values)
                 .predict(test)[:, None]
             )
-        y = Surv.from_arrays(outcome.events, outcome.values)
-        path = (
-            CoxnetSurvivalAnalysis(l1_ratio=1, n_alphas=12, alpha_min_ratio=0.2)
-            .fit(train, y)
-            .alphas_
-        )
-        grid = {"alphas": [[alpha] for alpha in path[1:]]}
-        folds = KFold(3, shuffle=True, random_state=0)
-        search = GridSearchCV(CoxnetSurvivalAnalysis(l1_ratio=1), grid, cv=folds, error_score=0.5)
-        return search.fit(train, y).predict(test)[:, None]
+        return _cox_lasso(train, Surv.from_arrays(outcome.events, outcome.values), test)[:, None]
+
+
+def _cox_lasso(train: Array, y: Array, test: Array) -> Array:
+    options = {"l1_ratio": 1, "tol": 1e-5, "max_iter": 5000}
+    model = CoxnetSurvivalAnalysis(n_alphas=12, alpha_min_ratio=0.3, **options).fit(train, y)
+    alphas = model.alphas_[1:]
+    concordances = np.zeros(len(alphas))
+    for inner, held in StratifiedKFold(3, shuffle=True, random_state=0).split(train, y["event"]):
+        path = CoxnetSurvivalAnalysis(alphas=alphas, **options).fit(train[inner], y[inner])
+        concordances += [
+            concordance_index_censored(
+                y["event"][held], y["time"][held], path.predict(train[held], alpha)
+            )[0]
+            for alpha in alphas
+        ]
+    return model.predict(test, alphas[concordances.argmax()])
 
 
 def evaluated(cohort: str) -> Record:

@@ -114,6 +114,8 @@ def main() -> None:
         "wall time, s": runs.seconds,
         "largest job": [max(peaks, key=peaks.get) for peaks in runs.peaks],
         "its peak, MB": [max(peaks.values()) for peaks in runs.peaks],
-        "3 x matrix + 500, as asked of SLURM": [costs.memory_mb([size]) for size in _SIZES[2:]],
+        "3 x matrix + 500, as asked of SLURM": [
+            costs.memory_mb([(run.n_samples, run.n_features)]) for run in runs.itertuples()
+        ],
     }
     publish("memory", pd.DataFrame(columns))
