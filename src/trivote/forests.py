@@ -6,9 +6,9 @@ from math import isqrt
 import numpy as np
 
 from trivote.arrays import Array, ratio
-from trivote.kernels.draws import new_state
+from trivote.kernels.draws import draw_bags, new_state
 from trivote.kernels.routes import find_leaves, leaf_means, shuffle_importance
-from trivote.kernels.trees import draw_bags, grow_trees, impurity_importance
+from trivote.kernels.trees import grow_trees, impurity_importance
 
 
 class Forest:

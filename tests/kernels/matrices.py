@@ -8,7 +8,7 @@ KINDS = ["plain", "ties", "five classes", "1:9 classes", "sparse", "300 samples"
 def awkward(kind, n_features=60):
     """Give values, classes, and how often a bootstrap drew each sample."""
     rng = np.random.default_rng(len(kind))
-    size = 300 if kind == "300 samples" else 80
+    size = int(kind.split()[0]) if kind.endswith("samples") else 80
     labels = {
         "five classes": np.arange(size) % 5,
         "1:9 classes": 1 * (np.arange(size) % 10 == 0),

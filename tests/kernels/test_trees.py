@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.stats import rankdata
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from tests.kernels.matrices import KINDS, awkward
 from trivote.forests import Forest
-from trivote.kernels.trees import LEAST_TO_SPLIT_NUMBERS, draw_bags, grow_trees, rank_features
+from trivote.kernels.draws import draw_bags
+from trivote.kernels.ranks import N_RANKS, rank_features
+from trivote.kernels.trees import LEAST_TO_SPLIT_NUMBERS, grow_trees
 
 N_TREES = 300
 
@@ -39,6 +41,34 @@ def assert_as_close_as_two_seeds(values, target, counts, reference):
 @pytest.mark.parametrize("kind", KINDS)
 def test_importances_agree_with_scikit_learn(kind):
     assert_as_close_as_two_seeds(*awkward(kind), RandomForestClassifier(N_TREES, max_depth=6))
+
+
+def test_importances_agree_where_a_node_draws_several_hands():
+    assert_as_close_as_two_seeds(
+        *awkward("plain", 1000), RandomForestClassifier(N_TREES, max_depth=6)
+    )
+
+
+def test_importances_agree_where_nodes_are_counted_and_ranks_are_shared():
+    values, labels, _ = awkward("600 samples", 30)
+    counts = np.ones(600, np.int64)
+    assert_as_close_as_two_seeds(
+        values, labels, counts, RandomForestClassifier(N_TREES, max_depth=6)
+    )
+
+
+@pytest.mark.parametrize("n_features", [5, 16, 21, 70])
+def test_every_feature_is_a_candidate_equally_often(n_features):
+    # Only the first feature splits perfectly, so it wins whenever it is a candidate.
+    labels, rng = np.arange(40) % 2, np.random.default_rng(0)
+    values = rng.normal(size=(40, n_features))
+    values[:, 0] = labels
+    bags, n_candidates = np.ones((20_000, 40), np.int32), 1 + n_features // 3
+    for shift in (0, n_features - 1):
+        ranks = rank_features(np.roll(values, shift, axis=1))
+        trees = grow_trees(ranks, labels, bags, 1, n_candidates, rng)
+        share = np.mean(trees.feature[trees.roots[:-1]] == shift)
+        assert share == pytest.approx(n_candidates / n_features, abs=0.015)
 
 
 def test_variance_importances_agree_with_scikit_learn():
@@ -69,6 +99,32 @@ def test_the_first_split_is_the_best_one(seed, size, n_classes, most_copies):
     )
     fall = (tree.impurity * tree.weighted_n_node_samples) @ [1, -1, -1]
     assert trees.gain[0] * (2 if n_classes == 2 else 1) == pytest.approx(fall, rel=1e-4)
+
+
+@given(st.integers(0, 10**6), st.sampled_from([8, 64, 500]), st.sampled_from([1, 3, 70]))
+def test_the_first_split_of_numbers_is_the_best_one(seed, size, most_copies):
+    rng = np.random.default_rng(seed)
+    values = np.round(rng.normal(size=(size, 19)), 1).astype(np.float32)
+    numbers = np.r_[0, 2047, rng.integers(2048, size=size - 2)].astype(float)  # none is rounded
+    bag = rng.integers(1, most_copies + 1, size, np.int32)
+    ranks = rank_features(values)
+    trees = grow_trees(ranks, numbers, bag[None], 1, 19, rng)
+
+    def fall(columns):
+        tree = DecisionTreeRegressor(max_depth=1).fit(columns, numbers, sample_weight=bag).tree_
+        return (tree.impurity * tree.weighted_n_node_samples) @ [1, -1, -1]
+
+    assert trees.gain[0] == pytest.approx(fall(values), rel=1e-3)
+    goes_left = ranks[trees.feature[0]] <= trees.threshold[0]
+    assert trees.gain[0] == pytest.approx(fall(goes_left[:, None]), rel=1e-3)
+
+
+@pytest.mark.parametrize("size", [256, 257, 1000])
+def test_many_values_share_the_ranks_evenly_and_in_order(size):
+    values = np.random.default_rng(0).permutation(size)
+    ranks = rank_features(values[:, None].astype(np.float32))[0][np.argsort(values)].astype(int)
+    assert (np.diff(ranks) >= 0).all()
+    assert set(np.bincount(ranks, minlength=N_RANKS)) <= {size // N_RANKS, -(-size // N_RANKS)}
 
 
 @given(arrays(np.float32, (9, 4), elements=st.sampled_from([-1.5, 0, 0.25, 3])))

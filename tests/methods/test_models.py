@@ -152,6 +152,14 @@ def test_forest_classifier_agrees_with_scikit_learn():
     assert np.abs(ours - expected).mean() < 0.025
 
 
+def test_forest_thresholds_fall_between_values_that_share_ranks():
+    values = np.random.default_rng(0).permutation(1024)[:, None].astype(np.float32)
+    labels = 1 * (values[:, 0] >= 512)
+    model = fit_woods(values, classes(labels), 200, np.random.default_rng(0))
+    assert np.median(model.threshold[model.roots]) == 511.5
+    np.testing.assert_array_equal(model.predict(values).argmax(axis=1), labels)
+
+
 def test_one_factorisation_gives_the_ridge_fit_of_every_size():
     values, labels, counts = awkward("plain", 12)
     values, outcome = values / values.std(axis=0, dtype=float), classes(labels)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from trivote.arrays import Array
-from trivote.kernels.compiler import inlined
+from trivote.kernels.compiler import inlined, kernel
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
@@ -21,7 +21,7 @@ def _mixed(z: np.uint64) -> np.uint64:
 
 
 @inlined
-def random_bits(state: Array) -> np.uint64:
+def _random_bits(state: Array) -> np.uint64:
     """Draw an integer below 2**32."""
     state[0] += _STEP
     return _mixed(state[0])
@@ -36,3 +36,28 @@ def shuffle_part(items: Array, start: int, stop: int, end: int, state: Array) ->
         there = here + ((_mixed(counter) * np.uint64(end - position)) >> np.uint64(32))
         items[here], items[there] = items[there], items[here]
     state[0] = counter
+
+
+def draw_bags(weights: Array, n_draws: int, n_trees: int, rng: np.random.Generator) -> Array:
+    """Count how often each tree draws each sample, with chances in proportion to `weights`."""
+    limits = np.cumsum(weights, dtype=np.float64)
+    limits = np.round(limits / limits[-1] * 2**32).astype(np.uint64)
+    # A table of starting points spares each draw a binary search.
+    bits = len(weights).bit_length() + 4
+    starts = np.searchsorted(limits, np.arange(1 << bits, dtype=np.uint64) << 32 - bits, "right")
+    bags = np.zeros((n_trees, len(weights)), np.int32)
+    _fill_bags(limits, starts, np.uint64(32 - bits), n_draws, new_state(rng), bags)
+    return bags
+
+
+@kernel
+def _fill_bags(
+    limits: Array, starts: Array, shift: np.uint64, n_draws: int, state: Array, bags: Array
+) -> None:
+    for tree in range(len(bags)):
+        for _ in range(n_draws):
+            draw = _random_bits(state)
+            sample = starts[draw >> shift]
+            while limits[sample] <= draw:
+                sample += 1
+            bags[tree, sample] += 1

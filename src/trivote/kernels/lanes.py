@@ -2,18 +2,21 @@
 
 The compiler does not vectorise a sorting network or a running best by itself. With this
 type they read like scalar code, and LLVM picks the instructions of the processor at hand.
-Operators work between two vectors, or a vector and a number.
+Operators take a vector, then a number or a vector that is no wider.
 """
 
 import operator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-WIDTH = 16
+from trivote.arrays import Array
+
+WIDTH, CACHE_LINE = 16, 64
 _INT32 = ir.IntType(32)
 
 # Numba supplies an intrinsic's first argument, so its Python signature does not describe a call.
@@ -37,7 +40,7 @@ class _LanesModel(models.PrimitiveModel):
 
 def _broadcast(context: Any, builder: Any, value: Any, source: Any, lanes: Lanes) -> Any:
     if isinstance(source, Lanes):
-        return value
+        return value if source == lanes else builder.zext(value, context.get_value_type(lanes))
     empty = context.get_value_type(lanes)(None)
     first = builder.insert_element(
         empty, context.cast(builder, value, source, lanes.dtype), _INT32(0)
@@ -76,6 +79,14 @@ _define(operator.lshift, "shl")
 _define(operator.rshift, "lshr")
 _define(operator.eq, "icmp_unsigned", "fcmp_ordered", compares="==")
 _define(operator.gt, "icmp_unsigned", "fcmp_ordered", compares=">")
+
+
+def empty_rows(n_rows: int, dtype: type) -> Array:
+    """Allocate a flat array of vectors that do not straddle cache lines."""
+    size = n_rows * WIDTH * np.dtype(dtype).itemsize
+    raw = np.empty(size + CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % CACHE_LINE
+    return raw[start : start + size].view(dtype)
 
 
 def _row_address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -125,6 +136,17 @@ def where(typing: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
         return builder.select(*values)
 
     return chosen(condition, chosen, otherwise), emit
+
+
+@intrinsic
+def anywhere(typing: Any, condition: Any) -> Any:
+    """Tell whether a condition holds in any lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits = ir.IntType(WIDTH)
+        return builder.icmp_unsigned("!=", builder.bitcast(values[0], bits), bits(0))
+
+    return types.boolean(condition), emit
 
 
 @intrinsic

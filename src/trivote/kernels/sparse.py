@@ -17,7 +17,8 @@ from trivote.kernels.sums import project, weighted_sums
 _MAX_ROUNDS, _MAX_NEWTON_STEPS, _MAX_SWEEPS, _MAX_HALVINGS = 50, 30, 200, 20
 _LEAST_CURVATURE = 1e-4
 _NEAR = 0.7  # a feature is a candidate when its gradient is this share of the penalty
-_LEAST_ROOM = 24
+_LEAST_ROOM, _ROWS_PER_ROOM = 24, 10  # for candidates; more rows carry a larger model
+_BLOCK = 64  # features that are checked at once
 _PAD = 32  # columns are padded with zeros to whole vectors
 
 
@@ -69,11 +70,29 @@ def _count_above(gradients: Array, coefficients: Array, cut: float) -> int:
     return int(count)
 
 
+@summing_kernel
+def _list_candidates(gradients: Array, coefficients: Array, cut: float, chosen: Array) -> int:
+    """List the model's features and those whose gradient passes `cut`; return how many."""
+    size, limit = 0, np.float32(cut)
+    for start in range(0, len(gradients), _BLOCK):
+        slopes, sizes, count = (
+            gradients[start:][:_BLOCK],
+            coefficients[start:][:_BLOCK],
+            np.int32(0),
+        )
+        for j in range(len(slopes)):
+            count = np.int32(count + ((abs(slopes[j]) > limit) | (sizes[j] != 0)))
+        for j in range(len(slopes) if count else 0):
+            chosen[np.uint64(size)] = start + j
+            size += (abs(slopes[j]) > limit) | (sizes[j] != 0)
+    return size
+
+
 @kernel
-def _working_set(gradients: Array, coefficients: Array, l1: float) -> Array:
+def _working_set(gradients: Array, coefficients: Array, l1: float, n_rows: int) -> Array:
     """Choose the model's features and the strongest others, by a cut that keeps ties together."""
     n_active = len(gradients) - _count_above(gradients, coefficients, -1.0)
-    room = max(_LEAST_ROOM, n_active // 2)
+    room = max(_LEAST_ROOM, n_active // 2, n_rows // _ROWS_PER_ROOM)
     cut, too_high = _NEAR * l1, np.inf
     count = _count_above(gradients, coefficients, cut)
     for _ in range(20):
@@ -85,13 +104,8 @@ def _working_set(gradients: Array, coefficients: Array, l1: float) -> Array:
             too_high = trial
         else:
             cut, count = trial, above
-    chosen = np.empty(n_active + count, np.int64)
-    size, limit = 0, np.float32(cut)
-    for j in range(len(gradients)):
-        if (coefficients[j] != 0) | (abs(gradients[j]) > limit):
-            chosen[size] = j
-            size += 1
-    return chosen[:size]
+    chosen = np.empty(n_active + count + 1, np.uint32)
+    return chosen[: _list_candidates(gradients, coefficients, cut, chosen)]
 
 
 @inlined
@@ -224,12 +238,12 @@ def _improve(
 ) -> None:
     """Choose problem `q`'s working set, and solve on it."""
     coefficients, margins = fits.coefficients[q], fits.margins[q]
-    features = _working_set(fits.gradients[q], coefficients, l1)
-    # Of two equal features the first takes all the weight, so the order is left to chance.
-    shuffle_part(features, 0, len(features), len(features), fits.state)
     n_drawn = 0
     for weight in fits.weights[q]:
         n_drawn += weight > 0
+    features = _working_set(fits.gradients[q], coefficients, l1, n_drawn)
+    # Of two equal features the first takes all the weight, so the order is left to chance.
+    shuffle_part(features, 0, len(features), len(features), fits.state)
     columns = np.zeros((len(features), (n_drawn + _PAD - 1) // _PAD * _PAD), np.float32)
     y, w, z = np.empty(n_drawn), np.empty(n_drawn), np.empty(n_drawn)
     i = 0

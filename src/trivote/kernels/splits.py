@@ -1,25 +1,27 @@
-"""The best split of one tree node, for sixteen candidate features at once.
+"""The best split of a small tree node, for sixteen candidate features at once.
 
 A sample in a node is one integer key: its rank on the feature in the upper half, then its
 outcome code, then how often it was drawn. Sorting the keys carries all three along. Each
 candidate has one vector lane, and a sorting network does the same steps in every lane.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from trivote.arrays import Array
-from trivote.kernels.compiler import inlined
-from trivote.kernels.lanes import WIDTH, floats, load, store, where
+from trivote.kernels.compiler import inlined, kernel
+from trivote.kernels.lanes import WIDTH, floats, load, prefetch, store, where
 
 COUNT_BITS = 5
 MAX_COUNT = (1 << COUNT_BITS) - 1
+MOST_TO_SORT = 362  # draws in a node; its square over four must fit a signed 16-bit key
 RUN = 4  # rows that are sorted or merged in registers between two trips to memory
 
 
-@inlined
-def plan_merges(n_runs: int, merges: Array) -> int:
+@kernel
+def _plan_merges(n_runs: int, merges: Array) -> int:
     """List the pairs of Batcher's merge exchange (Knuth, algorithm 5.2.2M); return how many."""
     top = 1
     while 2 * top < n_runs:
@@ -34,6 +36,14 @@ def plan_merges(n_runs: int, merges: Array) -> int:
             d, q, r = q - p, q // 2, p
         p //= 2
     return count
+
+
+@cache
+def merge_plans() -> tuple[Array, Array]:
+    """For each number of runs, give the first rows of the pairs to merge, and how many pairs."""
+    n_plans = MOST_TO_SORT // RUN + 2
+    merges = np.zeros((n_plans, n_plans * n_plans.bit_length() ** 2 // 4, 2), np.uint16)
+    return merges, np.array([_plan_merges(n_runs, plan) for n_runs, plan in enumerate(merges)])
 
 
 @inlined
@@ -55,22 +65,16 @@ def _store_run(keys: Array, row: int, a: Any, b: Any, c: Any, d: Any) -> None:
 
 
 @inlined
-def gather_keys(
-    ranks: Array, candidates: Array, samples: Array, payloads: Array, size: int, keys: Array
-) -> None:
-    """Fill a row of keys for each of a node's samples, and pad to a whole run."""
-    for lane in range(0, WIDTH, 4):
-        a, b = ranks[candidates[lane]], ranks[candidates[lane + 1]]
-        c, d = ranks[candidates[lane + 2]], ranks[candidates[lane + 3]]
-        for row in range(size):
-            sample = samples[row]
-            cell = np.uint64(row * WIDTH + lane)
-            keys[cell] = a[sample]
-            keys[cell + np.uint64(1)] = b[sample]
-            keys[cell + np.uint64(2)] = c[sample]
-            keys[cell + np.uint64(3)] = d[sample]
+def gather_keys(cards: Array, coming: Array, samples: Array, payloads: Array, keys: Array) -> None:
+    """Fill a row of keys for each of a node's samples, and pad to a whole run.
+
+    Meanwhile, fetch the same samples of the hand that is `coming`.
+    """
+    size, zero = len(samples), load(keys, 0) & 0
     for row in range(size):
-        store(keys, row, (load(keys, row) << _rank_shift(keys)) | payloads[row])
+        sample = np.int64(samples[row])
+        prefetch(coming, sample * WIDTH)
+        store(keys, row, ((zero | load(cards, sample)) << _rank_shift(keys)) | payloads[row])
     for row in range(size, size + RUN - 1):
         store(keys, row, -1)
 
@@ -81,7 +85,7 @@ def _rank_shift(keys: Array) -> int:
 
 
 @inlined
-def sort_keys(keys: Array, size: int, merges: Array, n_merges: int) -> None:
+def sort_keys(keys: Array, size: int, merges: Array) -> None:
     """Sort every lane: each run of four rows, then the runs by merging pairs of them."""
     for row in range(0, size, RUN):
         a, b, c, d = _load_run(keys, row)
@@ -91,7 +95,7 @@ def sort_keys(keys: Array, size: int, merges: Array, n_merges: int) -> None:
         b, d = _ordered(b, d)
         b, c = _ordered(b, c)
         _store_run(keys, row, a, b, c, d)
-    for merge in range(n_merges):
+    for merge in range(len(merges)):
         low, high = np.int64(merges[merge, 0]), np.int64(merges[merge, 1])
         a, b, c, d = _load_run(keys, low)
         e, f, g, h = _load_run(keys, high)
@@ -163,3 +167,10 @@ def scan_keys(keys: Array, size: int, weight: int, totals: Array, gains: Array) 
         if totals[target] > 0:
             _scan_target(keys, size, weight, totals[target], target, gains, False, False)
     return _scan_target(keys, size, weight, totals[last], last, gains, False, True)
+
+
+@inlined
+def keys_threshold(keys: Array, cell: int) -> int:
+    """Give the rank halfway between this cell of the sorted keys and the next in its lane."""
+    shift = _rank_shift(keys)
+    return int(np.int64(keys[cell] >> shift) + np.int64(keys[cell + WIDTH] >> shift)) // 2

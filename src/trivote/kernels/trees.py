@@ -4,16 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from trivote.arrays import Array, column_blocks
+from trivote.arrays import Array
 from trivote.kernels.compiler import inlined, kernel
-from trivote.kernels.draws import new_state, random_bits, shuffle_part
-from trivote.kernels.lanes import WIDTH, prefetch, store
+from trivote.kernels.deck import Deck, deal, draw_hand, new_deck, reshuffle
+from trivote.kernels.draws import new_state, shuffle_part
+from trivote.kernels.histograms import bins_threshold, fill_bins, scan_bins
+from trivote.kernels.lanes import WIDTH, anywhere, empty_rows, store
+from trivote.kernels.ranks import N_RANKS
 from trivote.kernels.splits import (
     COUNT_BITS,
     MAX_COUNT,
+    MOST_TO_SORT,
     RUN,
     gather_keys,
-    plan_merges,
+    keys_threshold,
+    merge_plans,
     scan_keys,
     sort_keys,
 )
@@ -22,9 +27,9 @@ LEAF = -1
 LEAST_TO_SPLIT_NUMBERS = 6  # samples in a node; any feature would split fewer well
 _LEVELS = 1 << (16 - COUNT_BITS)  # outcome codes that fit a 32-bit key
 _NARROW_LEVELS = 1 << (8 - COUNT_BITS)  # and a 16-bit key, which sorts twice as fast
-_MOST_DRAWS = 92_000  # of a tree, whose square over four must fit 31 bits
 _PERFECT = 1 - 1e-6
-_CACHE_LINE = 64
+# Splits for each feature between shuffles: so few that its company in a hand hardly matters.
+_SPLITS_PER_SHUFFLE = 0.25
 
 
 class Trees(NamedTuple):
@@ -37,66 +42,20 @@ class Trees(NamedTuple):
     gain: Array  # the fall in the sum of squares of the outcome codes
 
 
-class _Scratch(NamedTuple):
-    order: Array  # all features; a node's candidates are shuffled to the front
-    keys: Array
+class _Search(NamedTuple):
+    """What the search for a split goes by, and the arrays that it works in."""
+
+    n_candidates: int
+    top_code: int  # of a numeric outcome; zero for classes
     merges: Array
+    n_merges: Array
+    state: Array
+    lanes: Array  # the order in which a node looks at a hand's features
+    keys: Array
+    bins: Array
     gains: Array
     best: Array
     totals: Array
-
-
-def rank_features(values: Array) -> Array:
-    """Replace values by dense ranks, with features in rows."""
-    n_samples, n_features = values.shape
-    ranks = np.empty((n_features, n_samples), np.uint8 if n_samples <= 256 else np.uint16)
-    for block in column_blocks(n_samples, n_features):
-        rows = np.ascontiguousarray(values[:, block].T)
-        _dense_ranks(rows, np.argsort(rows, axis=1), ranks[block])
-    return ranks
-
-
-@kernel
-def _dense_ranks(rows: Array, order: Array, ranks: Array) -> None:
-    for feature in range(len(rows)):
-        rank, previous = 0, rows[feature, order[feature, 0]]
-        for sample in order[feature]:
-            rank += rows[feature, sample] != previous
-            previous = rows[feature, sample]
-            ranks[feature, sample] = rank
-
-
-def draw_bags(weights: Array, n_draws: int, n_trees: int, rng: np.random.Generator) -> Array:
-    """Count how often each tree draws each sample, with chances in proportion to `weights`."""
-    limits = np.cumsum(weights, dtype=np.float64)
-    limits = np.round(limits / limits[-1] * 2**32).astype(np.uint64)
-    # A table of starting points spares each draw a binary search.
-    bits = len(weights).bit_length() + 4
-    starts = np.searchsorted(limits, np.arange(1 << bits, dtype=np.uint64) << 32 - bits, "right")
-    bags, n_draws = np.zeros((n_trees, len(weights)), np.int32), min(n_draws, _MOST_DRAWS)
-    _fill_bags(limits, starts, np.uint64(32 - bits), n_draws, new_state(rng), bags)
-    return bags
-
-
-@kernel
-def _fill_bags(
-    limits: Array, starts: Array, shift: np.uint64, n_draws: int, state: Array, bags: Array
-) -> None:
-    for tree in range(len(bags)):
-        for _ in range(n_draws):
-            draw = random_bits(state)
-            sample = starts[draw >> shift]
-            while limits[sample] <= draw:
-                sample += 1
-            bags[tree, sample] += 1
-
-
-def _aligned(rows: int, dtype: type) -> Array:
-    """Allocate vectors that do not straddle cache lines."""
-    size = rows * WIDTH * np.dtype(dtype).itemsize
-    raw = np.empty(size + _CACHE_LINE, np.uint8)
-    start = -raw.ctypes.data % _CACHE_LINE
-    return raw[start : start + size].view(dtype)
 
 
 def grow_trees(
@@ -111,28 +70,28 @@ def grow_trees(
 
     An integer `outcome` holds classes. A float one is rounded to up to 2,048 levels.
     """
-    # A node's contrast is at most this, times the largest code, and must fit a signed key.
-    most_contrast = 1 + int(bags.sum(axis=1).max()) ** 2 // 4
     if outcome.dtype.kind == "f":
-        span, top = np.ptp(outcome) or 1.0, min(_LEVELS - 1, (1 << 31) // most_contrast)
-        codes, n_targets = np.round((outcome - outcome.min()) / span * top), 1
+        top_code, n_targets, least = _LEVELS - 1, 1, LEAST_TO_SPLIT_NUMBERS
+        codes = np.round((outcome - outcome.min()) / (np.ptp(outcome) or 1.0) * top_code)
     else:
-        codes, n_targets = outcome, 1 if outcome.max() < 2 else int(outcome.max()) + 1
-    least = LEAST_TO_SPLIT_NUMBERS if outcome.dtype.kind == "f" else 2
-    narrow = ranks.dtype == np.uint8 and codes.max() < _NARROW_LEVELS and most_contrast < 1 << 15
-    n_features, n_samples = ranks.shape
-    # A sample drawn more often than a key can count takes several rows.
-    rows = n_samples * (1 + int(bags.max()) // MAX_COUNT) + RUN
-    runs = rows // RUN + 1
-    scratch = _Scratch(
-        order=np.arange(n_features + WIDTH, dtype=np.uint32) % np.uint32(n_features),
-        keys=_aligned(rows, np.uint16 if narrow else np.uint32),
-        merges=np.empty((runs * runs.bit_length() ** 2, 2), np.uint32),
-        gains=_aligned(rows, np.float32),
-        best=_aligned(1, np.float32),
+        top_code, n_targets, least = 0, 1 if outcome.max() < 2 else int(outcome.max()) + 1, 2
+        codes = outcome
+    narrow = not top_code and codes.max() < _NARROW_LEVELS and bags.sum(axis=1).max() < 1 << 15
+    dtype, drawn = np.uint16 if narrow else np.uint32, np.flatnonzero(bags.any(axis=0))
+    search = _Search(
+        n_candidates,
+        top_code,
+        *merge_plans(),
+        state=new_state(rng),
+        lanes=np.arange(WIDTH),
+        keys=empty_rows(MOST_TO_SORT + RUN, dtype),
+        bins=empty_rows(max(n_targets, 2) * N_RANKS, dtype),
+        gains=empty_rows(MOST_TO_SORT, np.float32),
+        best=empty_rows(1, np.float32),
         totals=np.empty(n_targets, np.int64),
     )
-    capacity = len(bags) * min(2 * n_samples, 2 << min(depth, 30))
+    search.bins[:] = 0
+    capacity = len(bags) * min(2 * len(drawn), 2 << min(depth, 30))
     trees = Trees(
         np.zeros(len(bags) + 1, np.int64),
         np.empty(capacity, np.int32),
@@ -140,8 +99,7 @@ def grow_trees(
         np.empty(capacity, np.int32),
         np.empty(capacity),
     )
-    codes, state = codes.astype(np.uint32), new_state(rng)
-    _grow(ranks, codes, bags, depth, least, n_candidates, state, scratch, trees)
+    _grow(new_deck(ranks, drawn), codes.astype(np.uint32), bags, depth, least, search, trees)
     return Trees(trees.roots, *(field[: trees.roots[-1]] for field in trees[1:]))
 
 
@@ -165,106 +123,116 @@ def _summarise(payloads: Array, totals: Array) -> tuple[int, float]:
 
 
 @inlined
-def _best_split(
-    ranks: Array, samples: Array, payloads: Array, n_candidates: int, state: Array, s: _Scratch
-) -> tuple[int, int, float]:
-    """Return the feature (LEAF if there is none), threshold and gain of a node's split."""
-    n_features, n_samples = ranks.shape
-    size, shift = len(samples), np.iinfo(s.keys.dtype).bits // 2
-    feature, threshold, gain = LEAF, 0, 0.0
+def _best_split(deck: Deck, samples: Array, payloads: Array, s: _Search) -> tuple[int, int, float]:
+    """Return a node's split: its place in the deck's order (or LEAF), threshold and gain."""
+    place, threshold, gain = LEAF, 0, 0.0
     weight, impurity = _summarise(payloads, s.totals)
     if impurity == 0:
-        return feature, threshold, 0.0
-    n_merges = plan_merges((size + RUN - 1) // RUN, s.merges)
-    shuffle_part(s.order, 0, min(WIDTH, n_features), n_features, state)
-    for start in range(0, n_features, WIDTH):
-        stop = min(start + WIDTH, n_features)
-        # Draw the next candidates now, so that their ranks arrive while these are sorted.
-        ahead = min(stop + WIDTH, n_features)
-        if stop < n_candidates:
-            shuffle_part(s.order, stop, ahead, n_features, state)
-            for position in range(stop, ahead):
-                for offset in range(0, min(n_samples, 256), _CACHE_LINE):
-                    prefetch(ranks, np.int64(s.order[position]) * n_samples + offset)
-        gather_keys(ranks, s.order[start:], samples, payloads, size, s.keys)
-        sort_keys(s.keys, size, s.merges, n_merges)
-        store(s.best, 0, scan_keys(s.keys, size, weight, s.totals, s.gains))
-        winner = -1
-        for lane in range(stop - start):
-            # As in scikit-learn, the search passes `n_candidates` only while none can split.
-            if start + lane >= n_candidates and gain > 0:
-                break
-            if s.best[lane] > gain:
-                winner, gain = lane, s.best[lane]
-        if winner >= 0:
-            cell = winner
-            while s.gains[cell] != gain:
-                cell += WIDTH
-            feature = int(np.int64(s.order[start + winner]))
-            threshold = (
-                int(np.int64((s.keys[cell] >> shift) + (s.keys[cell + WIDTH] >> shift))) // 2
-            )
+        return place, threshold, gain
+    size, n_runs, n_seen = len(samples), (len(samples) + RUN - 1) // RUN, 0
+    shuffle_part(s.lanes, 0, WIDTH, WIDTH, s.state)
+    coming = draw_hand(deck, 0, s.state)
+    for turn in range(1, len(deck.hands) + 1):
+        hand = coming
+        if turn < len(deck.hands):
+            coming = draw_hand(deck, turn, s.state)
+        deal(deck, hand)
+        if weight <= MOST_TO_SORT:
+            gather_keys(deck.cards[hand], deck.cards[coming], samples, payloads, s.keys)
+            sort_keys(s.keys, size, s.merges[n_runs][: s.n_merges[n_runs]])
+            best = scan_keys(s.keys, size, weight, s.totals, s.gains)
+        else:
+            fill_bins(deck.cards[hand], deck.cards[coming], samples, payloads, s.top_code, s.bins)
+            best = scan_bins(s.bins, weight, s.totals, s.top_code, s.gains)
+        n_cards = min(WIDTH, len(deck.ranks) - hand * WIDTH)
+        if anywhere(best > gain):
+            store(s.best, 0, best)
+            cell = _winner(s, n_cards, s.n_candidates - n_seen, gain)
+            if cell >= 0:
+                place, gain = hand * WIDTH + cell, s.best[cell]
+                while s.gains[cell] != gain:
+                    cell += WIDTH
+                if weight <= MOST_TO_SORT:
+                    threshold = keys_threshold(s.keys, cell)
+                else:
+                    threshold = bins_threshold(s.gains, cell)
+        n_seen += n_cards
         # Ties go to the first candidate, so nothing can replace a perfect split.
-        if feature != LEAF and (stop >= n_candidates or gain >= _PERFECT * impurity * weight):
+        if place != LEAF and (n_seen >= s.n_candidates or gain >= _PERFECT * impurity * weight):
             break
-        if stop >= n_candidates:
-            shuffle_part(s.order, stop, ahead, n_features, state)
-    return feature, threshold, gain / weight
+    return place, threshold, gain / weight
 
 
 @inlined
-def _partition(ranks: Array, threshold: int, samples: Array, payloads: Array) -> int:
+def _winner(s: _Search, n_cards: int, n_wanted: int, gain: float) -> int:
+    """Find the lane that beats `gain` by most, among the first `n_wanted` of a hand; or -1."""
+    winner = -1
+    for lane in s.lanes:
+        if lane < n_cards:
+            # As in scikit-learn, the search goes further only while no candidate can split.
+            if n_wanted <= 0 and gain > 0:
+                break
+            own, n_wanted = s.best[np.uint64(lane)], n_wanted - 1
+            winner, gain = lane if own > gain else winner, max(gain, own)
+    return winner
+
+
+@inlined
+def _partition(deck: Deck, place: int, threshold: int, samples: Array, payloads: Array) -> int:
     """Move the samples that go left to the front, without branching; return how many."""
-    n_left = 0
+    n_left, ranks = 0, deck.cards[place // WIDTH][place % WIDTH :]
     for row in range(len(samples)):
-        goes_left = ranks[samples[row]] <= threshold
+        goes_left = ranks[np.uint64(samples[row] * WIDTH)] <= threshold
         samples[row], samples[n_left] = samples[n_left], samples[row]
         payloads[row], payloads[n_left] = payloads[n_left], payloads[row]
         n_left += goes_left
     return n_left
 
 
+@inlined
+def _list_bag(deck: Deck, codes: Array, bag: Array, samples: Array, payloads: Array) -> int:
+    """Give each drawn sample a row, or several if a key cannot count so high; return how many."""
+    size = 0
+    for index, sample in enumerate(deck.samples):
+        count = np.int64(bag[sample])
+        while True:
+            samples[size] = index
+            payloads[size] = (codes[sample] << COUNT_BITS) | min(count, MAX_COUNT)
+            size += int(count > 0)
+            count -= MAX_COUNT
+            if count <= 0:
+                break
+    return size
+
+
 @kernel
 def _grow(
-    ranks: Array,
-    codes: Array,
-    bags: Array,
-    depth: int,
-    least: int,
-    n_candidates: int,
-    state: Array,
-    scratch: _Scratch,
-    trees: Trees,
+    deck: Deck, codes: Array, bags: Array, depth: int, least: int, search: _Search, trees: Trees
 ) -> None:
-    samples = np.empty(len(scratch.keys) // WIDTH, np.uint32)
+    samples = np.empty(len(deck.samples) * (1 + bags.max() // MAX_COUNT) + 1, np.uint32)
     payloads = np.empty_like(samples)
     spans = np.empty((2 * len(samples), 3), np.int64)  # first row, end row and depth of a node
+    splits_left = 0.0
     for tree in range(len(bags)):
-        size = 0
-        for sample in range(len(codes)):
-            count = np.int64(bags[tree, sample])
-            while True:
-                samples[size] = sample
-                payloads[size] = (codes[sample] << COUNT_BITS) | min(count, MAX_COUNT)
-                size += int(count > 0)
-                count -= MAX_COUNT
-                if count <= 0:
-                    break
-        root = trees.roots[tree]
+        if splits_left <= 0:
+            reshuffle(deck, search.state)
+            splits_left = _SPLITS_PER_SHUFFLE * len(deck.ranks)
+        size, root = _list_bag(deck, codes, bags[tree], samples, payloads), trees.roots[tree]
         spans[0, 0], spans[0, 1], spans[0, 2] = 0, size, 0
         node, n_nodes = 0, 1
         while node < n_nodes:
             first, end, level = spans[node, 0], spans[node, 1], spans[node, 2]
-            feature, threshold, gain = LEAF, 0, 0.0
+            place, threshold, gain = LEAF, 0, 0.0
             if level < depth and end - first >= least:
-                feature, threshold, gain = _best_split(
-                    ranks, samples[first:end], payloads[first:end], n_candidates, state, scratch
+                place, threshold, gain = _best_split(
+                    deck, samples[first:end], payloads[first:end], search
                 )
-            trees.feature[root + node], trees.threshold[root + node] = feature, threshold
+            trees.feature[root + node], trees.threshold[root + node] = LEAF, threshold
             trees.left[root + node], trees.gain[root + node] = root + n_nodes, gain
-            if feature != LEAF:
+            if place != LEAF:
+                trees.feature[root + node], splits_left = deck.order[place], splits_left - 1
                 middle = first + _partition(
-                    ranks[feature], threshold, samples[first:end], payloads[first:end]
+                    deck, place, threshold, samples[first:end], payloads[first:end]
                 )
                 for low, high in ((first, middle), (middle, end)):
                     spans[n_nodes, 0], spans[n_nodes, 1], spans[n_nodes, 2] = low, high, level + 1

@@ -16,17 +16,19 @@ _DEPTH = 30
 def fit_woods(values: Array, outcome: Outcome, n_trees: int, rng: np.random.Generator) -> Woods:
     """Grow a balanced forest in full, and turn its thresholds from ranks into values."""
     from trivote.forests import Forest  # the other models need no compiler
-    from trivote.kernels.trees import rank_features
+    from trivote.kernels.ranks import N_RANKS, rank_features
 
     ranks, weights = rank_features(values), outcome.balanced(np.ones(len(values)))
     forest = Forest(ranks, outcome.plain, weights, len(values), n_trees, _DEPTH, rng)
     trees = forest.trees
     inner, thresholds = np.flatnonzero(trees.feature >= 0), np.zeros(len(trees.feature))
     used, rows = np.unique(trees.feature[inner], return_inverse=True)
-    levels = np.zeros((len(used), len(values)))
-    np.put_along_axis(levels, ranks[used], values[:, used].T, axis=1)
+    lowest, highest = (np.full((len(used), N_RANKS), start) for start in (np.inf, -np.inf))
+    cells = np.arange(len(used))[:, None], ranks[used]
+    np.minimum.at(lowest, cells, values[:, used].T)
+    np.maximum.at(highest, cells, values[:, used].T)
     cuts = trees.threshold[inner]
-    thresholds[inner] = (levels[rows, cuts] + levels[rows, cuts + 1]) / 2
+    thresholds[inner] = (highest[rows, cuts] + lowest[rows, cuts + 1]) / 2
     unseen = outcome.columns.shape[1] - forest.answers.shape[1]
     answers = np.pad(forest.answers, ((0, 0), (0, unseen)))
     return Woods(trees.roots[:-1], trees.feature, thresholds, trees.left, answers)

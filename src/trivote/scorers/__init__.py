@@ -35,7 +35,7 @@ class Matrix:
     @cached_property
     def ranks(self) -> Array:
         """Dense ranks, with features in rows."""
-        from trivote.kernels.trees import rank_features  # checks of a config need no compiler
+        from trivote.kernels.ranks import rank_features  # checks of a config need no compiler
 
         return rank_features(self.scaled)
 

@@ -5,8 +5,9 @@ from math import isqrt
 import numpy as np
 
 from trivote.arrays import Array, ratio
+from trivote.kernels.draws import draw_bags
 from trivote.kernels.routes import find_leaves
-from trivote.kernels.trees import LEAF, draw_bags, grow_trees
+from trivote.kernels.trees import LEAF, grow_trees
 from trivote.scorers import Problem, Scorer
 
 _ROUNDS, _DEPTH, _RATE = 100, 3, 0.1

@@ -1,0 +1,34 @@
+"""Turn values into the one-byte ranks on which trees are grown."""
+
+import numpy as np
+
+from trivote.arrays import Array, column_blocks
+from trivote.kernels.compiler import kernel
+
+N_RANKS = 256
+
+
+def rank_features(values: Array) -> Array:
+    """Replace values by dense ranks, with features in rows.
+
+    Where a feature has over `N_RANKS` distinct values, equally many neighbours share each rank.
+    """
+    ranks = np.empty(values.shape[::-1], np.uint8)
+    for block in column_blocks(*values.shape):
+        rows = np.ascontiguousarray(values[:, block].T)
+        _dense_ranks(rows, np.argsort(rows, axis=1), ranks[block])
+    return ranks
+
+
+@kernel
+def _dense_ranks(rows: Array, order: Array, ranks: Array) -> None:
+    dense = np.empty(rows.shape[1], np.int64)
+    for feature in range(len(rows)):
+        rank, previous = 0, rows[feature, order[feature, 0]]
+        for sample in order[feature]:
+            rank += rows[feature, sample] != previous
+            previous = rows[feature, sample]
+            dense[sample] = rank
+        scale = min(1.0, N_RANKS / (rank + 1))
+        for sample in range(len(dense)):
+            ranks[feature, sample] = int((dense[sample] + 0.5) * scale)
