@@ -12,18 +12,20 @@ min_version("9.10")
 HERE = Path(str(workflow.current_basedir)).absolute()
 sys.path.append(str(HERE / "src" if (HERE / "src").is_dir() else HERE.parent.parent))
 
-from trivote import InputError, paths, wiring
+from trivote import paths, wiring
+from trivote.errors import InputError, marked
 from trivote.plan import MAIN, TIMES, make_plan
 
 try:
     SETTINGS = wiring.load_settings(config, HERE)
 except InputError as error:
-    raise WorkflowError(wiring.marked(str(error))) from None
+    raise WorkflowError(marked(str(error))) from None
 
 wiring.quote_python()
 PLAN, STARTED = make_plan(SETTINGS), time.time()
 RESULTS = Path(SETTINGS["results"])
 WORK, LOGS = RESULTS / "work", RESULTS / "logs"
+RESOURCES = {"mem_mb": wiring.growing(PLAN.memory_mb), "runtime": wiring.growing(PLAN.job_minutes)}
 WANTED = wiring.optional_tables(SETTINGS)
 
 

@@ -15,8 +15,7 @@ rule enrich:
     conda:
         "../envs/trivote.yaml"
     resources:
-        mem_mb=wiring.growing(PLAN.memory_mb),
-        runtime=wiring.growing(PLAN.job_minutes),
+        **RESOURCES,
     params:
         settings=wiring.needs(SETTINGS, "enrichment"),
     script:

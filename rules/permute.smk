@@ -10,8 +10,7 @@ rule permute:
     conda:
         "../envs/trivote.yaml"
     resources:
-        mem_mb=wiring.growing(PLAN.memory_mb),
-        runtime=wiring.growing(PLAN.job_minutes),
+        **RESOURCES,
     params:
         settings=wiring.needs(SETTINGS, "permuting"),
     script:
@@ -30,8 +29,7 @@ rule permute_evaluation:
     conda:
         "../envs/trivote.yaml"
     resources:
-        mem_mb=wiring.growing(PLAN.memory_mb),
-        runtime=wiring.growing(PLAN.job_minutes),
+        **RESOURCES,
     params:
         settings=wiring.needs(SETTINGS, "nested"),
     script:

@@ -15,8 +15,7 @@ rule read_study:
     conda:
         "../envs/trivote.yaml"
     resources:
-        mem_mb=wiring.growing(PLAN.memory_mb),
-        runtime=wiring.growing(PLAN.job_minutes),
+        **RESOURCES,
     params:
         settings=wiring.needs(SETTINGS, "reading"),
         # Snakemake does not track a param that takes `input`: these are only checked, not used.
@@ -39,8 +38,7 @@ rule check_settings:
     conda:
         "../envs/trivote.yaml"
     resources:
-        mem_mb=wiring.growing(PLAN.memory_mb),
-        runtime=wiring.growing(PLAN.job_minutes),
+        **RESOURCES,
     params:
         settings=wiring.needs(SETTINGS, "all"),
     script:
@@ -59,8 +57,7 @@ rule preprocess:
     conda:
         "../envs/trivote.yaml"
     resources:
-        mem_mb=wiring.growing(PLAN.memory_mb),
-        runtime=wiring.growing(PLAN.job_minutes),
+        **RESOURCES,
     params:
         settings=lambda wildcards: wiring.needs(
             SETTINGS, "folds" if "folds" in wildcards.part else "main"

@@ -20,8 +20,7 @@ rule report:
         "../envs/trivote.yaml"
     threads: 4
     resources:
-        mem_mb=wiring.growing(PLAN.memory_mb),
-        runtime=wiring.growing(PLAN.job_minutes),
+        **RESOURCES,
     params:
         settings=wiring.needs(SETTINGS, "all"),
         captions=wiring.captions(),

@@ -10,8 +10,7 @@ rule score:
     conda:
         "../envs/trivote.yaml"
     resources:
-        mem_mb=wiring.growing(PLAN.memory_mb),
-        runtime=wiring.growing(PLAN.job_minutes),
+        **RESOURCES,
     params:
         settings=wiring.needs(SETTINGS, "scoring"),
     script:

@@ -13,8 +13,7 @@ rule tally_votes:
     conda:
         "../envs/trivote.yaml"
     resources:
-        mem_mb=wiring.growing(PLAN.memory_mb),
-        runtime=wiring.growing(PLAN.job_minutes),
+        **RESOURCES,
     params:
         settings=lambda wildcards: {"batches": list(PLAN.resample_batches[wildcards.part])},
     script:

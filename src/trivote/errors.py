@@ -1,7 +1,11 @@
 """The error for a user's mistake, and the phrases that such messages share."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+ERROR_MARK = "TriVote error: "
+NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class InputError(ValueError):
@@ -34,3 +38,8 @@ def disk_full(folder: object) -> str:
         f"{folder}: no space is left on this disk, or its quota is used up. Free some, and run the "
         "same command again: finished steps are kept."
     )
+
+
+def marked(message: str) -> str:
+    """Mark a message for the user, so that it can be picked out of Snakemake's output."""
+    return "".join(f"{ERROR_MARK}{line}\n" for line in message.splitlines())

@@ -1,6 +1,5 @@
 """What every script of the workflow shares: its log, its files, and how it fails."""
 
-import errno
 import json
 import os
 import resource
@@ -17,9 +16,8 @@ from typing import TYPE_CHECKING, Any
 import joblib
 
 from trivote.config import Settings
-from trivote.errors import InputError, disk_full
+from trivote.errors import NO_SPACE, InputError, disk_full, marked
 from trivote.tables import write_table
-from trivote.wiring import marked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,7 +89,7 @@ def _peak_mb() -> int:
 def _explain(error: Exception, log: Path) -> str:
     if isinstance(error, InputError):
         return str(error)
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    if isinstance(error, OSError) and error.errno in NO_SPACE:
         return disk_full(log.absolute().parent.parent)
     if isinstance(error, MemoryError):
         return "A job ran out of memory. Use fewer cores, or a larger machine."

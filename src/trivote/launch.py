@@ -13,14 +13,12 @@ from typing import IO
 from tqdm import tqdm
 
 from trivote.config import Settings
-from trivote.errors import InputError, disk_full
+from trivote.errors import ERROR_MARK, NO_SPACE, InputError, disk_full
 from trivote.jobs import RUN_VARIABLE
 from trivote.run_folder import write_config
 from trivote.sources import workflow_folder
-from trivote.wiring import ERROR_MARK
 
 _PROGRESS = re.compile(r"(\d+) of (\d+) steps")
-_FULL = ("No space left on device", "Disk quota exceeded", "File too large")
 _LINES_KEPT = 200
 _DRY = {"-n", "--dry-run", "--dryrun", "--report", "--dag", "--rulegraph", "--summary"}
 
@@ -70,7 +68,7 @@ def _failure(lines: Sequence[str], folder: Path) -> str:
     ours = dict.fromkeys(
         line.removeprefix(ERROR_MARK) for line in lines if line.startswith(ERROR_MARK)
     )
-    if any(phrase in line for line in lines for phrase in _FULL):
+    if any(os.strerror(code) in line for line in lines for code in NO_SPACE):
         return disk_full(folder)
     return "".join(ours).strip() or (
         f"{''.join(list(lines)[-12:])}\nThe workflow stopped; {folder / 'logs'} has the details. "

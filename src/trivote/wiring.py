@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from trivote.config import Settings, assign, resolve
-from trivote.errors import InputError
+from trivote.errors import ERROR_MARK, InputError
 from trivote.paths import (
     anchor_scorers,
     enrichment_files,
@@ -20,8 +20,6 @@ from trivote.paths import (
     study_files,
 )
 from trivote.sources import PACKAGE, source_hash
-
-ERROR_MARK = "TriVote error: "
 
 _SCORING = (
     "selection.top_n selection.scorers selection.weights selection.vote selection.vote_threshold"
@@ -116,11 +114,6 @@ def quote_python() -> None:
 def growing(amount: int) -> Callable[..., int]:
     """Make a resource that doubles on each retry."""
     return lambda wildcards, attempt: amount * 2 ** (attempt - 1)
-
-
-def marked(message: str) -> str:
-    """Mark a message for the user, so that it can be picked out of Snakemake's output."""
-    return "".join(f"{ERROR_MARK}{line}\n" for line in message.splitlines())
 
 
 def repeat_errors(logs: Path, since: float) -> None:

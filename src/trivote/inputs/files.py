@@ -7,7 +7,8 @@ from pathlib import Path
 from trivote.errors import InputError
 from trivote.inputs import workbooks
 from trivote.inputs.delimited import DelimitedText, bounded_lines, open_text
-from trivote.inputs.table import Table, build_table
+from trivote.inputs.table import Table
+from trivote.inputs.text_table import build_table
 from trivote.paths import require_file
 
 _UNREADABLE = (

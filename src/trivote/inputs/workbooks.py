@@ -8,7 +8,8 @@ from python_calamine import CalamineError, CalamineWorkbook
 from trivote.errors import InputError, suggestion
 from trivote.inputs.delimited import Chunk
 from trivote.inputs.limits import check_size
-from trivote.inputs.table import Table, build_table, spelled
+from trivote.inputs.table import Table, spelled
+from trivote.inputs.text_table import build_table
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _HEAD_ROWS = 300

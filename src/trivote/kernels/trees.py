@@ -83,7 +83,7 @@ def grow_trees(
         top_code,
         *merge_plans(),
         state=new_state(rng),
-        lanes=np.arange(WIDTH),
+        lanes=np.arange(WIDTH, dtype=np.uint8),
         keys=empty_rows(MOST_TO_SORT + RUN, dtype),
         bins=empty_rows(max(n_targets, 2) * N_RANKS, dtype),
         gains=empty_rows(MOST_TO_SORT, np.float32),
@@ -149,7 +149,7 @@ def _best_split(deck: Deck, samples: Array, payloads: Array, s: _Search) -> tupl
             store(s.best, 0, best)
             cell = _winner(s, n_cards, s.n_candidates - n_seen, gain)
             if cell >= 0:
-                place, gain = hand * WIDTH + cell, s.best[cell]
+                place, gain = hand * WIDTH + cell, float(s.best[cell])
                 while s.gains[cell] != gain:
                     cell += WIDTH
                 if weight <= MOST_TO_SORT:
@@ -167,13 +167,14 @@ def _best_split(deck: Deck, samples: Array, payloads: Array, s: _Search) -> tupl
 def _winner(s: _Search, n_cards: int, n_wanted: int, gain: float) -> int:
     """Find the lane that beats `gain` by most, among the first `n_wanted` of a hand; or -1."""
     winner = -1
-    for lane in s.lanes:
+    for position in range(WIDTH):
+        lane = s.lanes[position]
         if lane < n_cards:
             # As in scikit-learn, the search goes further only while no candidate can split.
             if n_wanted <= 0 and gain > 0:
                 break
-            own, n_wanted = s.best[np.uint64(lane)], n_wanted - 1
-            winner, gain = lane if own > gain else winner, max(gain, own)
+            own, n_wanted = s.best[lane], n_wanted - 1
+            winner, gain = int(np.int64(lane)) if own > gain else winner, max(gain, own)
     return winner
 
 

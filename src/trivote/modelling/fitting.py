@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from trivote.arrays import Array, column_blocks, one_thread, ratio
+from trivote.arrays import Array, one_thread
 from trivote.config import Settings, methods
 from trivote.modelling.classifiers import fit_predictor
 from trivote.modelling.curve import CLOSE_ENOUGH
@@ -40,17 +40,6 @@ def choose_panels(
     for method in settings["evaluation"]["compare"]:
         panels[method] = panels[PANEL] if method == main else choose(method, usable)
     return panels
-
-
-def _explained_shares(values: Array, training: TrainingSet) -> Array:
-    """The share of each column's variance that the outcome explains, by which F ranks."""
-    design = np.column_stack([np.ones(len(values)), training.outcome.columns])
-    vectors, sizes, _ = np.linalg.svd(design, full_matrices=False)
-    basis, shares = vectors[:, sizes > 1e-9 * sizes[0]], np.empty(values.shape[1])
-    for strip in column_blocks(*values.shape):
-        centred = values[:, strip] - values[:, strip].mean(axis=0, dtype=np.float64)
-        shares[strip] = ratio(((basis.T @ centred) ** 2).sum(axis=0), (centred**2).sum(axis=0))
-    return shares
 
 
 @dataclass(frozen=True)
@@ -88,11 +77,14 @@ class _Trainer:
 
     def baselines(self, panel: Array) -> dict[str, Array]:
         """Predict from all features, from the F-test's best, and from the covariates."""
+        from trivote.univariate import f_evidence  # a fit that holds nothing out needs no compiler
+
         study, training, split = self.study, self.training, self.training.split
         usable = panel_layers(study, self.settings)
         everything = find_limits(study, training, usable, {"include": [], "exclude": []}).free
         train, test = self.inputs(everything)
-        best = np.argsort(-_explained_shares(train, training), kind="stable")[: len(panel)]
+        scores = f_evidence(train, np.ones(len(train)), training.outcome.plain)
+        best = np.argsort(-scores, kind="stable")[: len(panel)]
         inputs = {"all_features": (train, test), "f_test": (train[:, best], test[:, best])}
         if study.design.terms:
             terms = standardised(study.design.nuisance, split.train)
