@@ -12,6 +12,7 @@ from benchmarks.scenarios import (
     SCENARIOS,
     Case,
     classes,
+    classical,
     classical_p,
     plain,
     settings_with,
@@ -19,7 +20,8 @@ from benchmarks.scenarios import (
 )
 from trivote.sampling.splits import main_split
 from trivote.sampling.training import prepare
-from trivote.selection.scoring import Election
+from trivote.selection.calibration import score_power
+from trivote.selection.scoring import Election, permute
 from trivote.simulate import simulate
 
 TINY = {
@@ -93,6 +95,30 @@ def test_a_unanimous_null_lists_as_many_features_as_the_real_labels():
     election = Election.of_layer(study, prepare(study, main_split(study), 0), 0, options)
     real, *nulls = (election.score(each, range(8)).scorer_frequency(1).sum() for each in range(9))
     assert min(nulls) >= real > 5
+
+
+@pytest.mark.parametrize(
+    ("size", "shared", "low", "high"), [(80, 0, 3, 6), (80, 1, 0.5, 1), (10, 1, 3.75, 3.75)]
+)
+def test_the_score_counts_more_for_independent_features_or_few_samples(size, shared, low, high):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(size, 1000)) + shared * rng.normal(size=(size, 1))
+    study = Case(values, classes(np.arange(size) % 2)).study()
+    settings = settings_with({"selection.scorers": ["f_test"], "permutation.resamples": 1})
+    (nulls,) = permute(study, prepare(study, main_split(study), 0), settings, range(1, 50))
+    assert low <= score_power(nulls) <= high
+
+
+def test_power_is_near_the_t_test_s_on_independent_features():
+    ours, theirs, labels, truth = [], [], np.arange(60) % 2, np.arange(30)
+    for seed in range(6):
+        values = np.random.default_rng(seed).normal(size=(60, 1000))
+        values[:, truth] += 0.95 * labels[:, None]
+        case = Case(values, classes(labels))
+        ours.append(recovery(verdict(case, SMALL, seed)[0], truth))
+        theirs.append(recovery(classical(case), truth))
+    assert mean_recovery(ours)["power"] > mean_recovery(theirs)["power"] - 0.05 > 0.5
+    assert mean_recovery(ours)["fdr"] < 0.15
 
 
 def test_a_fixed_threshold_reports_that_noise_passes_it():

@@ -10,7 +10,8 @@ from trivote.arrays import Array
 from trivote.selection.ballots import NOBODY, Ballots
 
 _LEADERS = (1, 4, 16, 64, 256)
-_SUBJECTS_AT_PAR, _POWERS = 30, (0.5, 4)
+_NOMINAL = -np.log10(0.02)
+_SUBJECTS_AT_PAR, _DISPERSION_AT_PAR, _POWERS = 30, 6, (0.5, 6)
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,10 @@ class Run:
     features: Array
     n_features: int
     ballots: Ballots  # its features are positions in `features`
-    boost: Array  # what each feature's statistical score adds to its standing
+    strength: Array  # their statistical scores
     leading_strength: Array  # that score, summed over the strongest 1, 4, 16, ... of all features
+    n_nominal: int  # of all features, those whose score passes `_NOMINAL`
+    n_subjects: int
 
     @classmethod
     def of(cls, ballots: Ballots, strength: Array, n_subjects: int) -> Self:
@@ -36,21 +39,20 @@ class Run:
             scores=ballots.scores[:, :0],
             by_scorer=ballots.by_scorer[..., :0].copy(),
         )
-        # The fewer the subjects, the more alike their resamples, and the less a frequency tells.
-        power = np.clip(_SUBJECTS_AT_PAR / max(n_subjects - 2, 1), *_POWERS)
         ordered = -np.sort(-strength)
         leading = np.array([ordered[:count].sum() for count in _LEADERS])
+        n_nominal = int(np.sum(strength > _NOMINAL))
         return cls(
-            features, ballots.n_features, brief, (strength[features] + 1e-9) ** power, leading
+            features, ballots.n_features, brief, strength[features], leading, n_nominal, n_subjects
         )
 
     def steps(self, grid: int) -> Array:
         """Round frequencies down to `grid` steps, or the null may be too light between them."""
         return np.asarray(self.ballots.votes() * grid // len(self.ballots.ranked))
 
-    def standing(self, grid: int) -> Array:
+    def standing(self, grid: int, power: float) -> Array:
         """The statistic that is calibrated: frequency times a power of the statistical score."""
-        return np.asarray(self.steps(grid) * self.boost)
+        return np.asarray(self.steps(grid) * (self.strength + 1e-9) ** power)
 
 
 def _at_least(values: Array, cuts: Array) -> Array:
@@ -61,11 +63,23 @@ def _grid(real: Run, nulls: Sequence[Run]) -> int:
     return min(len(real.ballots.ranked), len(nulls[0].ballots.ranked))
 
 
+def score_power(nulls: Sequence[Run]) -> float:
+    """Decide how much the statistical score counts beside the frequency, without the real labels.
+
+    The vote gains on the F-test where correlated features pass that by chance in bursts. It adds
+    only noise where they pass one by one, or where few subjects make all resamples alike.
+    """
+    counts = np.array([null.n_nominal for null in nulls])
+    dispersion = max(1, counts.var() / max(counts.mean(), 1))  # 1 for independent features
+    by_size = _SUBJECTS_AT_PAR / max(nulls[0].n_subjects - 2, 1)
+    return float(np.clip(max(by_size, _DISPERSION_AT_PAR / dispersion), *_POWERS))
+
+
 def expected_by_chance(real: Run, nulls: Sequence[Run]) -> Array:
     """For each feature, how many would stand at least as high under permuted labels."""
-    grid = _grid(real, nulls)
-    standing = real.standing(grid)
-    null_standing = np.concatenate([null.standing(grid) for null in nulls])
+    grid, power = _grid(real, nulls), score_power(nulls)
+    standing = real.standing(grid, power)
+    null_standing = np.concatenate([null.standing(grid, power) for null in nulls])
     expected = np.full(real.n_features, np.inf)
     counts = 1 + _at_least(null_standing, standing[standing > 0])
     expected[real.features[standing > 0]] = counts / (len(nulls) + 1)
