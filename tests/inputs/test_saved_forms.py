@@ -26,7 +26,7 @@ from tests.inputs.forms import (
 from tests.studies import config_of
 from trivote import InputError
 from trivote.config import resolve
-from trivote.inputs import delimited, limits
+from trivote.inputs import delimited, limits, text_table
 from trivote.inputs.files import read_lines
 from trivote.inputs.reading import load_study, read_study
 from trivote.remarks import Remarks
@@ -89,6 +89,7 @@ def test_each_edit(tmp_path, edit, form, turn):
 )
 def test_a_long_file_is_read_in_parts(tmp_path, monkeypatch, form):
     monkeypatch.setattr(delimited, "_CHUNK_CHARACTERS", 20_000)
+    monkeypatch.setattr(text_table, "_CELLS_AT_ONCE", 1000)
     values = np.round(np.random.default_rng(0).normal(size=(12, 5200)), 4)
     names = [f"{number:05}" + "\n'a', b" * (number == 3000) for number in range(5200)]
     rows = matrix_rows(features=names, values=values)
@@ -261,3 +262,9 @@ def test_a_small_file_that_expands_past_the_limit_is_refused(tmp_path, monkeypat
     bomb = gzip.compress((b"g" + b"\t0" * 12 + b"\n") * 100_000) * 300
     with pytest.raises(InputError, match="too large"):
         read_study(_damaged(tmp_path, form, lambda raw: raw + bomb * (form == "gzip")))
+
+
+def test_a_wide_file_is_read_a_row_at_a_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_table, "_CELLS_AT_ONCE", 1)
+    rows = labelled_rows()
+    assert_clean(load(tmp_path, [*rows[:4], [], ["# a comment"], *rows[4:]], sheet=False))

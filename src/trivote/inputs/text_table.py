@@ -1,6 +1,6 @@
 """Build a `Table` from rows of text, a chunk at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -22,6 +22,7 @@ from trivote.inputs.vocabulary import FEATURE_IDS, FEATURE_NAMES, SAMPLE_IDS, ke
 
 _MOST_ROWS_AS_WRITTEN = 5000  # in a longer table, the edge columns of measurements are let go
 _MOST_STRAYS = 5_000_000
+_CELLS_AT_ONCE = 1 << 19
 
 
 def _even(chunk: Chunk, table: Table) -> tuple[list[int], pa.Array]:
@@ -133,15 +134,8 @@ def _may_name_rows(table: Table, column: int) -> bool:
     return bool(column == 0 or column in table.wordy or numbered)
 
 
-def build_table(
-    source: str,
-    head: Chunk,
-    rest: Iterable[Chunk | Text],
-    separator: str,
-    decimal: str,
-    as_text: bool,
-) -> Table:
-    """Assemble a table from rows of text. With `as_text`, no cell is read as a number."""
+def _outline(source: str, head: Chunk, separator: str, decimal: str, as_text: bool) -> Table:
+    """Make a table that has no rows yet. Its header and preamble are taken off `head`."""
     at = find_header(head.rows)
     body = [row for row in head.rows[at + 1 :] if not is_remark(row)] if at is not None else []
     if at is None or not body:
@@ -166,5 +160,27 @@ def build_table(
             )
     table = Table(source, header, np.empty(0), np.empty(0), {}, {}, wordy, head.rows[:at], decimal)
     table.semicolons = separator == ";"
-    _fill(table, chain([Chunk(head.lines[at + 1 :], head.rows[at + 1 :])], rest))
+    del head.lines[: at + 1], head.rows[: at + 1]
+    return table
+
+
+def _drained(head: Chunk, width: int) -> Iterator[Chunk]:
+    """Hand over rows a few at a time, and let them go: as text, wide rows take much memory."""
+    step = max(1, _CELLS_AT_ONCE // width)
+    while head.rows:
+        yield Chunk(head.lines[:step], head.rows[:step])
+        del head.lines[:step], head.rows[:step]
+
+
+def build_table(
+    source: str,
+    head: Chunk,
+    rest: Iterable[Chunk | Text],
+    separator: str,
+    decimal: str,
+    as_text: bool,
+) -> Table:
+    """Assemble a table from rows of text, using `head` up. With `as_text`, no cell is a number."""
+    table = _outline(source, head, separator, decimal, as_text)
+    _fill(table, chain(_drained(head, len(table.header)), rest))
     return table
