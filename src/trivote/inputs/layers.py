@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from trivote.errors import InputError, counted, listing
 from trivote.inputs import vocabulary as words
 from trivote.inputs.assay import Assay
 from trivote.inputs.files import read_table
+from trivote.inputs.giveaways import copies_of_outcome
 from trivote.inputs.layouts import interpret
 from trivote.inputs.limits import MAX_SAMPLES
 from trivote.inputs.matching import require_distinct
@@ -22,7 +22,6 @@ from trivote.outcome import Outcome
 from trivote.remarks import Remarks
 from trivote.study import Layer, id_order
 
-_LEAST_TO_TELL_A_COPY = 12
 _DATE = re.compile(r"\d{1,2}-(Mar|Sep|Oct|Dec|Feb|Nov|Apr)(-\d+)?|\d{4}-\d\d-\d\d.*", re.IGNORECASE)
 
 
@@ -141,32 +140,6 @@ def _distinct_ids(
     return ids, repeats
 
 
-def _recodings(values: Array, labels: Array, rows: Array) -> Array:
-    """Find the columns that have one value for each label."""
-    _, first, codes = np.unique(labels[rows], return_index=True, return_inverse=True)
-    columns = np.arange(values.shape[1] if 1 < len(first) < len(rows) else 0)
-    for row, like in zip(rows, rows[first][codes], strict=True):
-        columns = columns[values[row, columns] == values[like, columns]]
-    levels = np.sort(values[np.ix_(rows[first], columns)], axis=0)
-    return np.asarray(columns[(np.diff(levels, axis=0) != 0).all(axis=0)])
-
-
-def _copies_of_outcome(values: Array, outcome: Outcome, rows: Array) -> Array:
-    """Find the columns that recode the classes or events, or rise or fall with every number."""
-    copies = _recodings(values, outcome.groups, rows)
-    if not outcome.classes and len(np.unique(outcome.values[rows])) >= _LEAST_TO_TELL_A_COPY:
-        rows = rows[np.argsort(outcome.values[rows], kind="stable")]
-        for direction in (1, -1):
-            columns = np.flatnonzero(values[rows[0]] != values[rows[-1]])
-            for low, high in pairwise(rows):
-                rise = direction * (values[high, columns] - values[low, columns])
-                columns = columns[
-                    rise > 0 if outcome.values[high] > outcome.values[low] else rise == 0
-                ]
-            copies = np.union1d(copies, columns)
-    return copies
-
-
 def build_layer(
     name: str, assay: Assay, samples: Array, outcome: Outcome, training: Array, remarks: Remarks
 ) -> Layer:
@@ -178,7 +151,7 @@ def build_layer(
     features = np.array(ids, object)[order]
     if not (training & present).any():
         raise InputError(f"{source}: none of its samples is a training sample. Remove this layer.")
-    copies = _copies_of_outcome(values, outcome, np.flatnonzero(training & present))
+    copies = copies_of_outcome(values, outcome, np.flatnonzero(training & present))
     if len(copies):
         values[:, copies] = np.nan
         remarks.warn(

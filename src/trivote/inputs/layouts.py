@@ -159,9 +159,9 @@ def _recognise(table: Table, options: Settings, clues: Clues) -> tuple[str, Assa
         return "a GEO series matrix", _geo(table, options, clues)
     if len(first_cells) == 2 and first_cells[0].strip() in ("#1.2", "#1.3"):
         return "GCT", _gct(table, options, clues)
-    for tool, column in (("MaxQuant", "proteinids"), ("MaxQuant", "majorityproteinids")):
+    for column in ("proteinids", "majorityproteinids"):
         if column in names and "proteingroup" not in names:
-            return tool, _proteins(table, options, clues, names[column])
+            return "MaxQuant", _proteins(table, options, clues, names[column])
     if "proteingroup" in names:
         return "DIA-NN", _proteins(table, options, clues, names["proteingroup"])
     assay = understand(table, options, clues)

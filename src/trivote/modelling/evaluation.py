@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from trivote.arrays import Array
+from trivote.modelling.intervals import interval
 from trivote.modelling.metrics import HEADLINE, MEASURES
 from trivote.modelling.records import PANEL, Fit
 from trivote.outcome import CONTINUOUS, Outcome
@@ -17,10 +17,6 @@ from trivote.sampling.splits import Split, group_sizes
 from trivote.study import Study
 
 _DRAWS = 500
-_Z = 1.96
-# Folds share most of their training samples, so their errors are correlated. The coverage
-# that this factor gives is measured by benchmarks/intervals.py.
-_CV_VARIANCE_FACTOR = 2.0
 _COLUMNS = ["sample", "model", "split", "repeat", "fold"]
 
 
@@ -70,32 +66,6 @@ def _by_repeat(study: Study, folds: Sequence[_Fold], weights: Array) -> dict[str
     return {metric: np.mean([own[metric] for own in each], axis=0) for metric in each[0]}
 
 
-def _few_samples_factor(size: int) -> float:
-    """Undo the bootstrap's bias towards a small variance, and go from the normal to Student's t."""
-    df = max(size - 1, 2)
-    return float((df + 2) / df * (stdtrit(df, 0.975) / _Z) ** 2)
-
-
-def _wilson(value: float, variance: float, fewest: float) -> tuple[float, float]:
-    """Wilson's interval, for the sample size at which a proportion would vary this much."""
-    size = value * (1 - value) / variance if variance > 1e-12 else fewest
-    pull = _Z**2 / max(size, 1)
-    middle, half = value + pull / 2, np.sqrt(max(0, pull * value * (1 - value)) + pull**2 / 4)
-    return max(0, (middle - half) / (1 + pull)), min(1, (middle + half) / (1 + pull))
-
-
-def _interval(metric: str, value: float, variance: float, fewest: float) -> tuple[float, float]:
-    if metric in ("rmse", "r2"):  # an error is about normal on the log scale
-        error = value if metric == "rmse" else 1 - value
-        factor = np.exp(_Z * np.sqrt(variance) / max(error, 1e-300))
-        low, high = error / factor, error * factor
-        return (low, high) if metric == "rmse" else (1 - high, 1 - low)
-    if metric == "spearman":
-        low, high = _wilson((1 + value) / 2, variance / 4, fewest)
-        return 2 * low - 1, 2 * high - 1
-    return _wilson(value, variance, fewest)
-
-
 def headline_performance(study: Study, fits: Sequence[Fit]) -> float:
     """The panel's cross-validated AUC, R2 or concordance."""
     measures = _by_repeat(study, _folds(study, fits)["cv", PANEL], np.ones((1, len(study.samples))))
@@ -114,11 +84,8 @@ def performance_table(study: Study, fits: Sequence[Fit], seed: int) -> pd.DataFr
     for (name, model), folds in groups.items():
         sizes = group_sizes(study, np.concatenate([fold.rows for fold in folds])).values()
         fewest = min((size for size in sizes if size), default=1)
-        factor = _few_samples_factor(fewest) * (
-            _CV_VARIANCE_FACTOR if name in ("cv", "batch") else 1
-        )
         for metric, (value, *draws) in _by_repeat(study, folds, weights).items():
-            low, high = _interval(metric, value, factor * float(np.var(draws)), fewest)
+            low, high = interval(metric, value, draws, fewest, name in ("cv", "batch"))
             records.append((model, name, metric, value, min(low, value), max(high, value)))
     return pd.DataFrame(records, columns=["model", "split", "metric", "value", "low", "high"])
 
