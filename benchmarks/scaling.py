@@ -6,9 +6,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from benchmarks.cohorts import load_cohort, preprocessed
 from benchmarks.error_control import VOTES
 from benchmarks.harness import Record, gather, publish, seconds
-from benchmarks.scenarios import settings_with
+from benchmarks.prediction import MANY_CLASS, TWO_CLASS
+from benchmarks.scenarios import Case, settings_with
 from benchmarks.timing import resample_seconds, sized_case, timed_run, write_study
 from trivote import costs
 from trivote.config import scorer_names
@@ -17,7 +19,7 @@ from trivote.sampling.splits import Split
 from trivote.sampling.training import prepare
 from trivote.selection.scoring import score
 
-_SIZES = [(60, 2000), (200, 20_000), (2000, 20_000), (200, 200_000), (500, 850_000)]
+_SIZES = [(60, 2000), (600, 2000), (200, 20_000), (2000, 20_000), (200, 200_000), (500, 850_000)]
 _KINDS = ["two classes", "five classes", "continuous", "survival", "subjects and batches"]
 _VOTING = (
     {"default": {}}
@@ -46,13 +48,22 @@ _FEW = {
 }
 
 
-def resample(n_samples: int, n_features: int, kind: str, option: str) -> Record:
+def _timed(case: Case, option: str) -> Record:
     """Time one resample, beside the estimate that `trivote check` works from."""
-    case, settings = sized_case(n_samples, n_features, kind), settings_with(_VOTING[option])
-    estimate = costs.resample_seconds(
-        [(n_samples, n_features)], settings, len(case.outcome.classes) or 1
-    )
+    settings, n_classes = settings_with(_VOTING[option]), len(case.outcome.classes) or 1
+    estimate = costs.resample_seconds([case.values.shape], settings, n_classes)
     return {"seconds": resample_seconds(case, _VOTING[option], 0.3), "estimate": estimate}
+
+
+def resample(n_samples: int, n_features: int, kind: str, option: str) -> Record:
+    """Time a resample of simulated data."""
+    return _timed(sized_case(n_samples, n_features, kind), option)
+
+
+def real_resample(cohort: str) -> Record:
+    """Time a default resample of a cohort's first layer."""
+    case = Case(preprocessed(cohort), load_cohort(cohort).outcome)
+    return _timed(case, "default") | {"shape": "{} x {:,}".format(*case.values.shape)}
 
 
 def fitting(option: str) -> Record:
@@ -75,6 +86,11 @@ def _names(runs: pd.DataFrame) -> list[str]:
     return [f"{run.n_samples:,} x {run.n_features:,}" for run in runs.itertuples()]
 
 
+def _beside_estimates(runs: pd.DataFrame, **names: pd.Series) -> pd.DataFrame:
+    times = {"ms a resample": 1000 * runs.seconds, "estimated": 1000 * runs.estimate}
+    return pd.DataFrame(names | times)
+
+
 def main() -> None:
     """Measure and publish."""
     sizes = [{"n_samples": n, "n_features": p} for n, p in _SIZES]
@@ -86,29 +102,22 @@ def main() -> None:
     )
     publish("sizes", table.rename_axis("ms a resample").reset_index())
 
-    cases = [sizes[1] | {"kind": "two classes", "option": option} for option in _VOTING]
+    cases = [sizes[2] | {"kind": "two classes", "option": option} for option in _VOTING]
     cases += [
-        sizes[1] | {"kind": "five classes", "option": f"{name} alone"} for name in ("f_test", "fm")
+        sizes[2] | {"kind": "five classes", "option": f"{name} alone"} for name in ("f_test", "fm")
     ]
     runs = gather(resample, cases, timed=True)
     names = runs.option + np.where(runs.kind == "five classes", ", five classes", "")
-    publish(
-        "options",
-        pd.DataFrame(
-            {
-                "option": names,
-                "ms a resample": 1000 * runs.seconds,
-                "estimated": 1000 * runs.estimate,
-            }
-        ),
-    )
+    publish("options", _beside_estimates(runs, option=names))
+    runs = gather(real_resample, [{"cohort": name} for name in TWO_CLASS + MANY_CLASS], timed=True)
+    publish("cohort-times", _beside_estimates(runs, cohort=runs.cohort, size=runs["shape"]))
     runs = gather(fitting, [{"option": option} for option in _FITTING], timed=True)
     publish(
         "fitting",
         pd.DataFrame({"option": runs.option, "s a fold": runs.seconds, "estimated": runs.estimate}),
     )
 
-    runs = gather(memory, sizes[2:], timed=True)
+    runs = gather(memory, sizes[3:], timed=True)
     columns = {
         "samples x features": _names(runs),
         "wall time, s": runs.seconds,

@@ -45,7 +45,7 @@ def memory_mb(shapes: list[Shape]) -> int:
 def _scorer_seconds(name: str, shape: Shape, options: Settings, n_classes: int) -> float:
     (n, p), models = shape, n_classes if n_classes > 2 else 1
     scan = 1e-4 + 6e-10 * n * p + 2e-8 * p * n_classes
-    tree = (2e-6 + 1.25e-10 * n**1.6 * (sqrt(p) + 20)) * (1 if n_classes == 2 else 2)
+    tree = (5e-7 + 4e-9 * n * n / (n + 120) * (sqrt(p) + 25)) * (1 if n_classes == 2 else 2)
     sparse = models * (3e-4 + 5e-10 * n * p + 1e-8 * n * n)
     sparse *= 12 if options["penalty"] == "per_resample" else 1
     by_name = {
