@@ -35,13 +35,29 @@ def survival(seed=0, size=60):
 @pytest.mark.parametrize("kind", ["1:9 classes", "five classes"])
 def test_wide_logistic_fit_equals_the_direct_one(kind):
     values, labels, _ = awkward(kind, 200)
+    strength = 1 / (100 * values.var(axis=0).mean())
     expected = (
-        LogisticRegression(class_weight="balanced", tol=1e-8, max_iter=5000)
+        LogisticRegression(C=strength, class_weight="balanced", tol=1e-8, max_iter=5000)
         .fit(values.astype(float), labels)
         .predict_proba(values + 0.5)
     )
     ours = fit_linear(values, classes(labels), Design.of_subjects(np.arange(80)))
     np.testing.assert_allclose(ours.predict(values + 0.5), expected, atol=2e-3)
+
+
+def test_the_logistic_model_is_sure_of_a_strong_marker_and_not_of_chosen_noise():
+    rng, labels, design = (
+        np.random.default_rng(0),
+        np.arange(60) % 2,
+        Design.of_subjects(np.arange(60)),
+    )
+    marker = 4 * labels[:, None] + rng.normal(size=(60, 1))
+    model = fit_linear(marker, classes(labels), design)
+    assert model.predict(np.array([[0.0], [4.0]])).diagonal().min() > 0.9
+    noise = rng.normal(size=(1060, 2000))
+    noise = noise[:, np.argsort(-np.abs((labels - 0.5) @ noise[:60]))[:20]]
+    unseen = fit_linear(noise[:60], classes(labels), design).predict(noise[60:])
+    assert np.mean(unseen.max(axis=1) > 0.9) < 0.01
 
 
 def test_cox_fit_equals_scikit_survival():

@@ -11,6 +11,7 @@ from trivote.sampling.sampler import Sampler
 from trivote.study import Design
 
 _FOLDS = 5
+_MOST_SHARING = 100  # features, past which the logistic penalty stops growing
 _PENALTIES = np.geomspace(0.1, 1000, 9)  # times the summed variance of the features
 
 
@@ -26,8 +27,11 @@ def _row_space(values: Array) -> tuple[Array, Array]:
     return vectors[:, kept] * roots, vectors[:, kept] / roots
 
 
-def _logistic(values: Array, outcome: Outcome) -> Linear:
-    model = LogisticRegression(class_weight="balanced", tol=1e-6, max_iter=10_000)
+def _logistic(values: Array, outcome: Outcome, n_features: int) -> Linear:
+    # Features that were chosen on these samples look better than they are, so the penalty cannot
+    # be cross-validated here. This one expects the same spread of log odds from any panel.
+    penalty = values.var(axis=0).sum() * min(1, _MOST_SHARING / n_features)
+    model = LogisticRegression(C=1 / penalty, class_weight="balanced", tol=1e-6, max_iter=10_000)
     model.fit(values, outcome.values)
     weights = np.zeros((len(outcome.classes), values.shape[1]))
     intercepts = np.full(len(outcome.classes), -1e3)  # for a class that these samples lack
@@ -95,7 +99,10 @@ def fit_linear(values: Array, outcome: Outcome, design: Design) -> Linear:
     """Fit the model for this kind of outcome. All classes weigh the same."""
     wide = values.shape[1] > len(values)
     columns, back = _row_space(values) if wide else (values.astype(np.float64), None)
-    model = _logistic(columns, outcome) if outcome.classes else _tuned(columns, outcome, design)
+    if outcome.classes:
+        model = _logistic(columns, outcome, values.shape[1])
+    else:
+        model = _tuned(columns, outcome, design)
     if back is None:
         return model
     return Linear(np.einsum("ki,ij->kj", model.weights @ back.T, values), model.intercepts)

@@ -50,12 +50,12 @@ class Ballots:
         return self._count(self.by_scorer[:, scorer]) / len(self.ranked)
 
     def panel_order(self, max_size: int) -> Array:
-        """Rank features by how often they are among the best `max_size`, then by mean score."""
+        """Rank features by their scores, summed over the resamples where they are near the top."""
         best = self.ranked[:, :max_size]
         listed = best != NOBODY
-        counts = self._count(best)
         totals = np.bincount(best[listed], self.scores[:, :max_size][listed], self.n_features)
-        return np.lexsort((-totals, -counts))[: np.count_nonzero(counts)]
+        seen = np.unique(best[listed])
+        return seen[np.argsort(-totals[seen], kind="stable")]
 
 
 def tally(batches: Sequence[Ballots]) -> Ballots:
