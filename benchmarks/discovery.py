@@ -11,6 +11,7 @@ from trivote.simulate import simulate
 
 COHORTS = ["alon_colon", "golub_leukemia", "gravier_breast", "khan_srbct", "stabl_covid"]
 PLAIN_RECIPE = {
+    "selection.resamples": 100,
     "selection.trees": 800,
     "selection.top_n": 50,
     "selection.threshold": 0.7,
@@ -19,13 +20,12 @@ PLAIN_RECIPE = {
     "selection.moderate": False,
     "permutation.count": 0,
 }
-OURS = {
-    "TriVote": {},
+ALONE = {
     "F-test alone": {"selection.scorers": ["f_test"]},
     "lasso alone": {"selection.scorers": ["lasso"]},
     "forest alone": {"selection.scorers": ["forest"]},
-    "plain recipe": PLAIN_RECIPE,
 }
+OURS = {"TriVote": {}, **ALONE, "plain recipe": PLAIN_RECIPE}
 # Samples a class, features, markers, their shift in SD, and the spread of the features' log SD.
 _GAUSSIAN = {
     "5 a class": (5, 2000, 20, 3.5, 0),
@@ -66,26 +66,44 @@ def beside_t_test(name: str, seed: int) -> Record:
     return recovery(verdict(Case(values, classes(labels)), {}, seed)[0], markers) | theirs
 
 
-def _cases(methods: list[str]) -> list[Record]:
-    return [
-        {"method": m, "cohort": c, "seed": s} for m in methods for c in COHORTS for s in range(20)
-    ]
+def _cases(methods: list[str], n_seeds: int = 20) -> list[Record]:
+    seeds = range(n_seeds)
+    return [{"method": m, "cohort": c, "seed": s} for m in methods for c in COHORTS for s in seeds]
+
+
+def _with_error(values: pd.Series) -> str:
+    return f"{values.mean():.2f} ± {values.sem():.2f}"
+
+
+def _table(runs: pd.DataFrame) -> pd.DataFrame:
+    runs = runs.assign(
+        shifts=[np.mean(found[: N_PLANTED // 2]) for found in runs.found],
+        partial=[np.mean(found[N_PLANTED // 2 :]) for found in runs.found],
+    )
+    methods = runs.groupby("method", sort=False)
+    table = methods[["power", "shifts", "partial"]].mean().round(2)
+    table.insert(0, "FDR", methods.fdr.agg(_with_error))
+    by_cohort = runs.groupby(["method", "cohort"])[["power", "fdr"]].mean()
+    both = by_cohort.apply(lambda row: f"{row.power:.2f} / {row.fdr:.2f}", axis=1).unstack()
+    return table.join(both).reset_index()
 
 
 def main() -> None:
     """Measure and publish."""
     seeds = dict.fromkeys([*_GAUSSIAN, "alon_colon", "gravier_breast"], 10) | {"30 a class": 20}
     runs = gather(beside_t_test, [{"name": n, "seed": s} for n in seeds for s in range(seeds[n])])
-    names = {"power": "power", "fdr": "FDR", "t_power": "t-test power", "t_fdr": "t-test FDR"}
-    table = runs.groupby("name", sort=False)[list(names)].mean().round(2).rename(columns=names)
-    publish("shifts", table.rename_axis("data").reset_index())
+    by_name = runs.groupby("name", sort=False)
+    columns = {
+        "power": by_name.power.mean().round(2),
+        "FDR": by_name.fdr.agg(_with_error),
+        "t-test power": by_name.t_power.mean().round(2),
+        "t-test FDR": by_name.t_fdr.agg(_with_error),
+    }
+    publish("shifts", pd.DataFrame(columns).rename_axis("data").reset_index())
 
-    runs = pd.concat([gather(ours, _cases(list(OURS))), gather(peer, _cases(list(SELECTORS)))])
-    runs["shifts"] = [np.mean(found[: N_PLANTED // 2]) for found in runs.found]
-    runs["partial"] = [np.mean(found[N_PLANTED // 2 :]) for found in runs.found]
-    table = (
-        runs.groupby("method", sort=False)[["fdr", "power", "shifts", "partial"]].mean().round(2)
-    )
-    by_cohort = runs.groupby(["method", "cohort"])[["power", "fdr"]].mean()
-    both = by_cohort.apply(lambda row: f"{row.power:.2f} / {row.fdr:.2f}", axis=1).unstack()
-    publish("discovery", table.rename(columns={"fdr": "FDR"}).join(both).reset_index())
+    runs = [
+        gather(ours, _cases(["TriVote", "plain recipe"])),
+        gather(peer, _cases(list(SELECTORS))),
+    ]
+    publish("discovery", _table(pd.concat(runs, ignore_index=True)))
+    publish("alone", _table(gather(ours, _cases(["TriVote", *ALONE], 10))))

@@ -69,7 +69,6 @@ def main() -> None:
     cases += [
         (200, 20_000, way, cores) for way, cores in (("workflow", 2), ("workflow", 1), ("class", 2))
     ]
-    cases += [(60, 60_000, "command", 2)]
     runs = gather(
         whole_run,
         [dict(zip(("n_samples", "n_features", "way", "cores"), c, strict=True)) for c in cases],
