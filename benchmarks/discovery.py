@@ -11,7 +11,6 @@ from trivote.simulate import simulate
 
 COHORTS = ["alon_colon", "golub_leukemia", "gravier_breast", "khan_srbct", "stabl_covid"]
 PLAIN_RECIPE = {
-    "selection.resamples": 100,
     "selection.trees": 800,
     "selection.top_n": 50,
     "selection.threshold": 0.7,
@@ -25,7 +24,7 @@ ALONE = {
     "lasso alone": {"selection.scorers": ["lasso"]},
     "forest alone": {"selection.scorers": ["forest"]},
 }
-OURS = {"TriVote": {}, **ALONE, "plain recipe": PLAIN_RECIPE}
+OURS = {"TriVote": {}, **ALONE, "plain recipe": PLAIN_RECIPE | {"selection.resamples": 100}}
 # Samples a class, features, markers, their shift in SD, and the spread of the features' log SD.
 _GAUSSIAN = {
     "5 a class": (5, 2000, 20, 3.5, 0),
