@@ -121,6 +121,25 @@ def test_power_is_near_the_t_test_s_on_independent_features():
     assert mean_recovery(ours)["fdr"] < 0.15
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"selection.scorers": ["lasso"]},
+        {"selection.scorers": ["elastic_net"]},
+        {"selection.scorers": ["lasso", "f_test"], "selection.weights": [1, 0]},
+    ],
+)
+def test_a_sparse_scorer_alone_holds_the_rate_beside_a_signal(changes):
+    runs, labels, truth = [], np.arange(160) % 2, np.arange(20)
+    for seed in range(3):
+        values = np.random.default_rng(seed).normal(size=(160, 600))
+        values[:, truth] += 0.7 * labels[:, None]
+        called, _ = verdict(Case(values, classes(labels)), SMALL | changes, seed)
+        runs.append(recovery(called, truth))
+    assert mean_recovery(runs)["fdr"] < 0.15
+    assert mean_recovery(runs)["power"] > 0.5
+
+
 def test_a_fixed_threshold_reports_that_noise_passes_it():
     called, markers = verdict(
         plain(np.random.default_rng(0), 0, 100), SMALL | {"selection.threshold": 0.5}, 0

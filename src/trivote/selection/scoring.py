@@ -12,7 +12,13 @@ from trivote.sampling.training import REAL, TrainingSet
 from trivote.scorers import Matrix, Problem, Scorer, build_scorer
 from trivote.selection.ballots import Ballots, tally
 from trivote.selection.calibration import Run
-from trivote.selection.vote import cast_ballot, choose_top_n, min_max, own_lists
+from trivote.selection.vote import (
+    cast_ballot,
+    choose_top_n,
+    follows_sparse_lists,
+    min_max,
+    own_lists,
+)
 from trivote.selection.weights import scorer_weights
 from trivote.study import Study
 from trivote.univariate import f_p_values
@@ -63,8 +69,7 @@ class Election:
     def problem(self, labelling: int) -> Problem:
         """Give the samples that have these features, under one labelling."""
         outcome = self.training.labelled(labelling).take(self.present)
-        # These votes grow with each scorer's list, which a signal lengthens: the null must keep up.
-        by_lists = labelling != REAL and self.options["vote"] in ("majority", "unanimous")
+        by_lists = labelling != REAL and follows_sparse_lists(self.options)
         real = self.training.outcome.take(self.present) if by_lists else None
         return Problem(self.matrix, outcome, self.design, self.options, real)
 

@@ -21,6 +21,13 @@ def choose_top_n(setting: int | str, p_values: Array) -> int:
     return max(1, min(setting, n_features // 2))
 
 
+def follows_sparse_lists(options: Settings) -> bool:
+    """Tell whether votes grow with the lasso's list, so that a null needs one as long."""
+    weights = options["weights"] if isinstance(options["weights"], list) else None
+    sparse = np.average(np.isin(options["scorers"], ("lasso", "elastic_net")), weights=weights)
+    return bool(options["vote"] in ("majority", "unanimous") or sparse > 0.5)
+
+
 def min_max(scores: Array) -> Array:
     """Scale to [0, 1]; equal scores become 1, unless zero. Of rows for classes, the best counts."""
     if scores.ndim == 2:
