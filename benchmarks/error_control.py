@@ -88,7 +88,7 @@ def _cases(names: list[str], n_null: int, n_signal: int) -> list[Record]:
 
 def main() -> None:
     """Measure and publish."""
-    runs = gather(scenario, _cases(list(SCENARIOS)[1:], 50, 20))
+    runs = gather(scenario, _cases(list(SCENARIOS)[1:], 100, 20))
     publish("designs", _summary(runs, "design or outcome"))
     runs = gather(
         no_signal, [{"source": source, "seed": seed} for source in _SOURCES for seed in range(25)]
@@ -101,4 +101,4 @@ def main() -> None:
         "global p at most 0.05": table.signal.mean(),
     }
     publish("no-signal", pd.DataFrame(columns).reset_index())
-    publish("votes", _summary(gather(vote_rule, _cases(list(VOTES), 40, 20)), "vote"))
+    publish("votes", _summary(gather(vote_rule, _cases(list(VOTES), 60, 30)), "vote"))
