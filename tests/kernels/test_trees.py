@@ -12,7 +12,10 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from tests.kernels.matrices import KINDS, awkward
 from trivote.forests import Forest
 from trivote.kernels.draws import draw_bags
+from trivote.kernels.histograms import N_BINS
 from trivote.kernels.ranks import N_RANKS, rank_features
+from trivote.kernels.routes import find_leaves
+from trivote.kernels.splits import merge_plans
 from trivote.kernels.trees import LEAST_TO_SPLIT_NUMBERS, grow_trees
 
 N_TREES = 300
@@ -128,8 +131,34 @@ def test_many_values_share_the_ranks_evenly_and_in_order(size):
 
 
 @given(arrays(np.float32, (9, 4), elements=st.sampled_from([-1.5, 0, 0.25, 3])))
-def test_ranks_are_dense(values):
-    np.testing.assert_array_equal(rank_features(values).T, rankdata(values, "dense", axis=0) - 1)
+def test_ranks_keep_order_and_ties(values):
+    np.testing.assert_array_equal(
+        rankdata(rank_features(values).T, axis=0), rankdata(values, axis=0)
+    )
+
+
+@pytest.mark.parametrize("n_values", [2, 3, N_BINS])
+def test_a_large_node_can_cut_between_any_of_a_few_values(n_values):
+    values = np.arange(640) % n_values
+    ranks, bag = rank_features(values[:, None].astype(np.float32)), np.ones((1, 640), np.int32)
+    for cut in range(n_values - 1):
+        trees = grow_trees(ranks, 1 * (values > cut), bag, 1, 1, np.random.default_rng(0))
+        np.testing.assert_array_equal(ranks[0] > trees.threshold[0], values > cut)
+
+
+@pytest.mark.parametrize("size", [N_RANKS, 1000])
+def test_a_full_tree_parts_all_ranks(size):
+    rng = np.random.default_rng(0)
+    ranks = rank_features(rng.normal(size=(size, 1)).astype(np.float32))
+    labels = rng.integers(2, size=N_RANKS)[ranks[0]]
+    trees = grow_trees(ranks, labels, np.ones((1, size), np.int32), 300, 1, rng)
+    leaves = find_leaves(trees, ranks)[0]
+    assert len(set(zip(leaves, labels, strict=True))) == len(set(leaves))
+
+
+def test_the_plans_of_merges_fit_their_array():
+    merges, counts = merge_plans()
+    assert counts.max() < merges.shape[1]
 
 
 def test_bags_follow_the_weights():

@@ -1,7 +1,7 @@
 """The best split of a large tree node, for sixteen candidate features at once.
 
-Nothing is sorted: each class has a histogram over the ranks. A numeric outcome counts as two
-classes, to which a sample belongs in proportion to how low and how high its code is.
+Nothing is sorted: each class has a histogram over bins of neighbouring ranks. A numeric outcome
+counts as two classes, to which a sample belongs by how low and how high its code is.
 """
 
 from typing import Any
@@ -14,12 +14,15 @@ from trivote.kernels.lanes import WIDTH, floats, load, prefetch, store, where
 from trivote.kernels.ranks import N_RANKS
 from trivote.kernels.splits import COUNT_BITS, MAX_COUNT
 
+N_BINS = 64
+_RANKS_IN_A_BIN = N_RANKS // N_BINS
+
 
 @inlined
 def _add(cards: Array, sample: int, of_class: int, amount: int, bins: Array) -> None:
+    ranks, own = cards[np.uint64(sample * WIDTH) :], bins[np.uint64(of_class * N_BINS * WIDTH) :]
     for lane in range(WIDTH):
-        rank = cards[np.uint64(sample * WIDTH + lane)]
-        bins[np.uint64((of_class * N_RANKS + rank) * WIDTH + lane)] += amount
+        own[np.uint64(np.int64(ranks[lane]) // _RANKS_IN_A_BIN * WIDTH + lane)] += amount
 
 
 @inlined
@@ -43,30 +46,30 @@ def _scan(bins: Array, mass: int, totals: Array, n_classes: int, gains: Array) -
     zero = load(bins, 0) & 0
     best = nothing = floats(zero)
     first = 1 if n_classes == 2 else 0  # one of two classes tells all
-    for rank in range(N_RANKS - 1):
+    for cut in range(N_BINS - 1):
         counted = zero
         for of_class in range(n_classes):
-            row = of_class * N_RANKS + rank
+            row = of_class * N_BINS + cut
             so_far = load(bins, row)
             store(bins, row + 1, load(bins, row + 1) + so_far)
             counted = counted + so_far
         left, gain = floats(counted), nothing
         for of_class in range(first, n_classes):
-            own = floats(load(bins, of_class * N_RANKS + rank))
+            own = floats(load(bins, of_class * N_BINS + cut))
             contrast = own * mass - left * totals[np.uint64(of_class - first)]
             gain = gain + contrast * contrast
         spread = left * (nothing + mass - left)
         gain = where(spread > nothing, gain / spread, nothing)
         best = where(gain > best, gain, best)
-        store(gains, rank, gain)
-    for row in range(n_classes * N_RANKS):
+        store(gains, cut, gain)
+    for row in range(n_classes * N_BINS):
         store(bins, row, zero)
     return best
 
 
 @inlined
 def scan_bins(bins: Array, weight: int, totals: Array, top_code: int, gains: Array) -> Any:
-    """Do what `scan_keys` does, for a cut after each rank, and empty the bins."""
+    """Do what `scan_keys` does, for a cut after each bin, and empty the bins."""
     if len(totals) == 1:
         return _scan(bins, weight * max(top_code, 1), totals, 2, gains)
     return _scan(bins, weight, totals, len(totals), gains)
@@ -74,8 +77,8 @@ def scan_bins(bins: Array, weight: int, totals: Array, top_code: int, gains: Arr
 
 @inlined
 def bins_threshold(gains: Array, cell: int) -> int:
-    """Give the rank in the middle of the gap that starts at this cell of `gains`."""
+    """Give the last rank of the bin midway along the gap that starts at this cell of `gains`."""
     end = cell + WIDTH
-    while end < (N_RANKS - 1) * WIDTH and gains[end] == gains[cell]:
+    while end < (N_BINS - 1) * WIDTH and gains[end] == gains[cell]:
         end += WIDTH
-    return (cell // WIDTH + end // WIDTH) // 2
+    return ((cell // WIDTH + end // WIDTH) // 2 + 1) * _RANKS_IN_A_BIN - 1

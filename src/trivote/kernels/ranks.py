@@ -9,9 +9,9 @@ N_RANKS = 256
 
 
 def rank_features(values: Array) -> Array:
-    """Replace values by dense ranks, with features in rows.
+    """Spread each feature's distinct values evenly over the ranks; features come in rows.
 
-    Where a feature has over `N_RANKS` distinct values, equally many neighbours share each rank.
+    Where there are over `N_RANKS` of them, equally many neighbours share each rank.
     """
     ranks = np.empty(values.shape[::-1], np.uint8)
     for block in column_blocks(*values.shape):
@@ -29,6 +29,6 @@ def _dense_ranks(rows: Array, order: Array, ranks: Array) -> None:
             rank += rows[feature, sample] != previous
             previous = rows[feature, sample]
             dense[sample] = rank
-        scale = min(1.0, N_RANKS / (rank + 1))
+        scale = N_RANKS / (rank + 1)
         for sample in range(len(dense)):
             ranks[feature, sample] = int((dense[sample] + 0.5) * scale)

@@ -8,7 +8,7 @@ from trivote.arrays import Array
 from trivote.kernels.compiler import inlined, kernel
 from trivote.kernels.deck import Deck, deal, draw_hand, new_deck, reshuffle
 from trivote.kernels.draws import new_state, shuffle_part
-from trivote.kernels.histograms import bins_threshold, fill_bins, scan_bins
+from trivote.kernels.histograms import N_BINS, bins_threshold, fill_bins, scan_bins
 from trivote.kernels.lanes import WIDTH, anywhere, empty_rows, store
 from trivote.kernels.ranks import N_RANKS
 from trivote.kernels.splits import (
@@ -27,9 +27,11 @@ LEAF = -1
 LEAST_TO_SPLIT_NUMBERS = 6  # samples in a node; any feature would split fewer well
 _LEVELS = 1 << (16 - COUNT_BITS)  # outcome codes that fit a 32-bit key
 _NARROW_LEVELS = 1 << (8 - COUNT_BITS)  # and a 16-bit key, which sorts twice as fast
+_ROWS_TO_COUNT = 64  # past which counting is quicker than sorting
 _PERFECT = 1 - 1e-6
 # Splits for each feature between shuffles: so few that its company in a hand hardly matters.
 _SPLITS_PER_SHUFFLE = 0.25
+_CHEAP_TO_DEAL = 128  # samples; with more, shuffles are rarer in proportion
 
 
 class Trees(NamedTuple):
@@ -47,6 +49,7 @@ class _Search(NamedTuple):
 
     n_candidates: int
     top_code: int  # of a numeric outcome; zero for classes
+    most_rows: int  # that are sorted; a node with more is cut between bins
     merges: Array
     n_merges: Array
     state: Array
@@ -81,11 +84,12 @@ def grow_trees(
     search = _Search(
         n_candidates,
         top_code,
+        MOST_TO_SORT if ranks.shape[1] <= N_RANKS else _ROWS_TO_COUNT,
         *merge_plans(),
         state=new_state(rng),
         lanes=np.arange(WIDTH, dtype=np.uint8),
         keys=empty_rows(MOST_TO_SORT + RUN, dtype),
-        bins=empty_rows(max(n_targets, 2) * N_RANKS, dtype),
+        bins=empty_rows(max(n_targets, 2) * N_BINS, dtype),
         gains=empty_rows(MOST_TO_SORT, np.float32),
         best=empty_rows(1, np.float32),
         totals=np.empty(n_targets, np.int64),
@@ -130,6 +134,7 @@ def _best_split(deck: Deck, samples: Array, payloads: Array, s: _Search) -> tupl
     if impurity == 0:
         return place, threshold, gain
     size, n_runs, n_seen = len(samples), (len(samples) + RUN - 1) // RUN, 0
+    sorts = weight <= MOST_TO_SORT and size <= s.most_rows
     shuffle_part(s.lanes, 0, WIDTH, WIDTH, s.state)
     coming = draw_hand(deck, 0, s.state)
     for turn in range(1, len(deck.hands) + 1):
@@ -137,7 +142,7 @@ def _best_split(deck: Deck, samples: Array, payloads: Array, s: _Search) -> tupl
         if turn < len(deck.hands):
             coming = draw_hand(deck, turn, s.state)
         deal(deck, hand)
-        if weight <= MOST_TO_SORT:
+        if sorts:
             gather_keys(deck.cards[hand], deck.cards[coming], samples, payloads, s.keys)
             sort_keys(s.keys, size, s.merges[n_runs][: s.n_merges[n_runs]])
             best = scan_keys(s.keys, size, weight, s.totals, s.gains)
@@ -152,10 +157,7 @@ def _best_split(deck: Deck, samples: Array, payloads: Array, s: _Search) -> tupl
                 place, gain = hand * WIDTH + cell, float(s.best[cell])
                 while s.gains[cell] != gain:
                     cell += WIDTH
-                if weight <= MOST_TO_SORT:
-                    threshold = keys_threshold(s.keys, cell)
-                else:
-                    threshold = bins_threshold(s.gains, cell)
+                threshold = keys_threshold(s.keys, cell) if sorts else bins_threshold(s.gains, cell)
         n_seen += n_cards
         # Ties go to the first candidate, so nothing can replace a perfect split.
         if place != LEAF and (n_seen >= s.n_candidates or gain >= _PERFECT * impurity * weight):
@@ -213,11 +215,12 @@ def _grow(
     samples = np.empty(len(deck.samples) * (1 + bags.max() // MAX_COUNT) + 1, np.uint32)
     payloads = np.empty_like(samples)
     spans = np.empty((2 * len(samples), 3), np.int64)  # first row, end row and depth of a node
+    per_shuffle = _SPLITS_PER_SHUFFLE * len(deck.ranks) * max(1, len(deck.samples) / _CHEAP_TO_DEAL)
     splits_left = 0.0
     for tree in range(len(bags)):
         if splits_left <= 0:
             reshuffle(deck, search.state)
-            splits_left = _SPLITS_PER_SHUFFLE * len(deck.ranks)
+            splits_left = per_shuffle
         size, root = _list_bag(deck, codes, bags[tree], samples, payloads), trees.roots[tree]
         spans[0, 0], spans[0, 1], spans[0, 2] = 0, size, 0
         node, n_nodes = 0, 1

@@ -27,6 +27,8 @@ def fit_woods(values: Array, outcome: Outcome, n_trees: int, rng: np.random.Gene
     cells = np.arange(len(used))[:, None], ranks[used]
     np.minimum.at(lowest, cells, values[:, used].T)
     np.maximum.at(highest, cells, values[:, used].T)
+    highest = np.maximum.accumulate(highest, axis=1)  # over the ranks that no value has
+    lowest = np.minimum.accumulate(lowest[:, ::-1], axis=1)[:, ::-1]
     cuts = trees.threshold[inner]
     thresholds[inner] = (highest[rows, cuts] + lowest[rows, cuts + 1]) / 2
     unseen = outcome.columns.shape[1] - forest.answers.shape[1]
