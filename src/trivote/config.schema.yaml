@@ -358,7 +358,7 @@ properties:
         minimum: 1
         default: 50
       size:
-        description: A fixed size. `auto` takes the smallest within 0.01 of the best out-of-bag performance; `elimination` shrinks the best `max_size` by forest elimination.
+        description: A fixed size. `auto` takes the smallest within 0.005 of the best out-of-bag performance; `elimination` shrinks the best `max_size` by forest elimination.
         anyOf: [{enum: [auto, elimination]}, {type: integer, minimum: 1}]
         default: auto
       min_frequency:
@@ -396,7 +396,7 @@ properties:
         anyOf: [{const: auto}, {type: number, exclusiveMinimum: 0}]
         default: auto
       frequency_weights:
-        description: Multiply features by their frequency in the model, and write such weighted distances between samples to `distances.tsv`.
+        description: Multiply features by their frequency in the model, in place of the penalty by merit, and write such weighted distances between samples to `distances.tsv`.
         type: boolean
         default: false
   enrichment:

@@ -45,6 +45,15 @@ def test_wide_logistic_fit_equals_the_direct_one(kind):
     np.testing.assert_allclose(ours.predict(values + 0.5), expected, atol=2e-3)
 
 
+def test_merit_divides_each_features_penalty():
+    values, labels, _ = awkward("plain", 10)
+    values, merit = (values - values.mean(axis=0)) / values.std(axis=0), np.linspace(0.1, 0.9, 10)
+    model = fit_linear(values, classes(labels), Design.of_subjects(np.arange(80)), merit)
+    errors = (labels - model.predict(values)[:, 1]) * 40 / np.bincount(labels)[labels]
+    penalties = 10 * merit.mean() / merit
+    np.testing.assert_allclose(errors @ values, penalties * model.weights[1], atol=0.01)
+
+
 def test_the_logistic_model_is_sure_of_a_strong_marker_and_not_of_chosen_noise():
     rng, labels, design = (
         np.random.default_rng(0),

@@ -72,6 +72,17 @@ def test_features_forced_in_and_kept_out(tmp_path, method):
     assert not set(features) & set(STUDY.markers[:4])
 
 
+def test_a_forced_feature_counts_in_the_model_though_the_vote_ignores_it(tmp_path):
+    # It tells nothing of the class, but cancels the noise in the one marker.
+    study = simulate((60, 60), 300, 0, seed=1)
+    values = study.values.copy()
+    values["G000001"] = values["G000300"] + 1.2 * (study.labels == "case")
+    changes = NO_Q | {"evaluation.folds": 0, "panel.size": 2, "panel.include": ["G000300"]}
+    panel = analyse(write(tmp_path, values, study.labels, changes)).tables["panel"]
+    weights = panel.set_index("feature").weight
+    assert weights["G000300"] / weights["G000001"] < -0.7
+
+
 def test_an_unknown_forced_feature_is_named(tmp_path):
     with pytest.raises(InputError, match=r"no feature 'G00001'\. Did you mean"):
         panel_of(tmp_path, {"panel.include": ["G00001"]})

@@ -37,7 +37,12 @@ def fit_woods(values: Array, outcome: Outcome, n_trees: int, rng: np.random.Gene
 
 
 def fit_predictor(
-    values: Array, outcome: Outcome, design: Design, settings: Settings, rng: np.random.Generator
+    values: Array,
+    outcome: Outcome,
+    design: Design,
+    settings: Settings,
+    rng: np.random.Generator,
+    merit: Array | None = None,
 ) -> Predictor:
     """Fit a model to preprocessed features."""
     options = settings["panel"]
@@ -47,4 +52,4 @@ def fit_predictor(
         return fit_lssvm(values, outcome, options["gam"], options["sig2"])
     if options["classifier"] == "forest":
         return fit_woods(values, outcome, settings["selection"]["trees"], rng)
-    return fit_linear(values, outcome, design)
+    return fit_linear(values, outcome, design, merit)

@@ -9,7 +9,7 @@ from trivote.arrays import Array, ratio
 from trivote.outcome import Outcome
 from trivote.selection.ridge import out_of_bag_fits
 
-CLOSE_ENOUGH = 0.01
+_CLOSE_ENOUGH = 0.005
 
 
 def _performance(values: Array, outcome: Outcome, counts: Array) -> Array | None:
@@ -41,4 +41,4 @@ def mean_curve(
 
 def smallest_good_size(curve: Array, otherwise: int) -> int:
     """The least size that comes close to the curve's best."""
-    return int(1 + np.argmax(curve >= curve.max() - CLOSE_ENOUGH)) if len(curve) else otherwise
+    return int(1 + np.argmax(curve >= curve.max() - _CLOSE_ENOUGH)) if len(curve) else otherwise

@@ -8,7 +8,6 @@ import numpy as np
 from trivote.arrays import Array, one_thread
 from trivote.config import Settings, methods
 from trivote.modelling.classifiers import fit_predictor
-from trivote.modelling.curve import CLOSE_ENOUGH
 from trivote.modelling.limits import find_limits, panel_layers
 from trivote.modelling.panel import Chooser
 from trivote.modelling.predictors import Predictor
@@ -17,6 +16,8 @@ from trivote.sampling.strata import standardised
 from trivote.sampling.training import TrainingSet
 from trivote.selection.ballots import Ballots
 from trivote.study import Study
+
+_CLEAR_LEAD = 0.01  # in out-of-bag performance
 
 
 @one_thread()
@@ -35,7 +36,7 @@ def choose_panels(
         panels[f"layer:{layer.name}"] = own = choose(main, [index])
         # A weak layer may dilute a strong one. Then the strong one makes the panel alone.
         lead = own.curve.max(initial=0) - panels[PANEL].curve.max(initial=0)
-        if index in usable and lead > CLOSE_ENOUGH and not settings["panel"]["include"]:
+        if index in usable and lead > _CLEAR_LEAD and not settings["panel"]["include"]:
             panels[PANEL] = own
     for method in settings["evaluation"]["compare"]:
         panels[method] = panels[PANEL] if method == main else choose(method, usable)
@@ -65,17 +66,18 @@ class _Trainer:
         return np.asarray(np.any([self.study.layers[i].present for i in layers], axis=0))
 
     def fit(
-        self, train: Array, test: Array, assayed: Array | None = None
+        self, train: Array, test: Array, assayed: Array | None = None, merit: Array | None = None
     ) -> tuple[Predictor, Array]:
         """Learn from the training rows that were assayed, and predict all held-out rows."""
         training = self.training
         outcome, design = training.outcome, training.design
         if assayed is not None and not (known := assayed[training.split.train]).all():
             train, outcome, design = train[known], outcome.take(known), design.take(known)
-        predictor = fit_predictor(train, outcome, design, self.settings, training.generator("fit"))
+        rng = training.generator("fit")
+        predictor = fit_predictor(train, outcome, design, self.settings, rng, merit)
         return predictor, predictor.predict(test) if len(test) else np.zeros(0)
 
-    def baselines(self, panel: Array) -> dict[str, Array]:
+    def baselines(self, panel: Array, merit: Array | None) -> dict[str, Array]:
         """Predict from all features, from the F-test's best, and from the covariates."""
         from trivote.univariate import f_evidence  # a fit that holds nothing out needs no compiler
 
@@ -85,13 +87,18 @@ class _Trainer:
         train, test = self.inputs(everything)
         scores = f_evidence(train, np.ones(len(train)), training.outcome.plain)
         best = np.argsort(-scores, kind="stable")[: len(panel)]
-        inputs = {"all_features": (train, test), "f_test": (train[:, best], test[:, best])}
+        fits = {
+            "all_features": self.fit(train, test),
+            "f_test": self.fit(train[:, best], test[:, best]),
+        }
         if study.design.terms:
             terms = standardised(study.design.nuisance, split.train)
-            inputs["covariates"] = own = terms[split.train], terms[split.test]
+            own = terms[split.train], terms[split.test]
+            fits["covariates"] = self.fit(*own)
             train, test = map(np.hstack, zip(self.inputs(panel), own, strict=True))
-            inputs["panel_and_covariates"] = train, test
-        return {name: self.fit(*pair)[1] for name, pair in inputs.items()}
+            merit = None if merit is None else np.append(merit, np.ones(terms.shape[1]))
+            fits["panel_and_covariates"] = self.fit(train, test, merit=merit)
+        return {name: predicted for name, (_, predicted) in fits.items()}
 
 
 @one_thread()
@@ -106,13 +113,13 @@ def fit_panel(
     if settings["panel"]["frequency_weights"]:
         frequency = np.concatenate([ballots.frequency() for ballots in tallies])[positions]
         weights = np.maximum(frequency, 1 / len(tallies[0].ranked))
-    predictor, predicted = trainer.fit(
-        *trainer.inputs(positions, weights), trainer.assayed(positions)
-    )
-    predictions = {PANEL: predicted} | trainer.baselines(positions) if len(test) else {}
+    merit = panel.merit_of(positions) if weights is None else None
+    inputs = trainer.inputs(positions, weights)
+    predictor, predicted = trainer.fit(*inputs, trainer.assayed(positions), merit)
+    predictions = {PANEL: predicted} | trainer.baselines(positions, merit) if len(test) else {}
     for name, other in panels.items() if len(test) else ():
-        assayed = trainer.assayed(other.positions)
-        predictions[name] = trainer.fit(*trainer.inputs(other.positions), assayed)[1]
+        assayed, merit = trainer.assayed(other.positions), other.merit_of(other.positions)
+        predictions[name] = trainer.fit(*trainer.inputs(other.positions), assayed, merit)[1]
         if name.startswith("layer:"):
             predictions[name][~assayed[test]] = np.nan
     chosen = {

@@ -95,8 +95,17 @@ def constant(n_features: int, outcome: Outcome) -> Linear:
     return Linear(np.zeros((size, n_features)), intercepts)
 
 
-def fit_linear(values: Array, outcome: Outcome, design: Design) -> Linear:
-    """Fit the model for this kind of outcome. All classes weigh the same."""
+def fit_linear(
+    values: Array, outcome: Outcome, design: Design, merit: Array | None = None
+) -> Linear:
+    """Fit the model for this kind of outcome. All classes weigh the same.
+
+    A feature's penalty is in inverse proportion to its `merit`, so a weak one adds little noise.
+    """
+    if merit is not None:
+        stretch = np.sqrt(merit / merit.max())
+        model = fit_linear(values * stretch, outcome, design)
+        return Linear(model.weights * stretch, model.intercepts)
     wide = values.shape[1] > len(values)
     columns, back = _row_space(values) if wide else (values.astype(np.float64), None)
     if outcome.classes:

@@ -111,7 +111,9 @@ class Chooser:
         orders = [picking_order(*pair)[0] for pair in zip(own, resamples, strict=True)]
         ranking, owners = picking_order(overall, np.ones(len(values)))
         picked = dict(zip(ranking.tolist(), owners.tolist(), strict=False))
-        return Panel(ranking, self._curve(orders, resamples), picked)
+        merit = np.concatenate([ballots.merit(most) for ballots in tallies])
+        merit[self.limits.forced] = 1  # the most that a score can be
+        return Panel(ranking, self._curve(orders, resamples), picked, merit=merit)
 
     def _election(self, positions: Array) -> "Election":
         from trivote.selection.scoring import Election  # a panel from ballots needs no compiler

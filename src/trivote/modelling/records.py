@@ -20,12 +20,17 @@ class Panel:
     curve: Array = field(default_factory=lambda: np.zeros(0))  # out of bag, at sizes 1, 2, ...
     owners: dict[int, int] = field(default_factory=dict)  # the class that picked a position
     scores: Array | None = None  # a ranking's rows of scores, along all positions
+    merit: Array | None = None  # the vote's, along all positions
     errors: list[tuple[int, int, float]] = field(default_factory=list)  # of an elimination
     search_error: float | None = None
 
     def scores_along(self, n_positions: int) -> Array:
         """Give the scores, or a row of zeros if there are none."""
         return np.zeros((1, n_positions)) if self.scores is None else self.scores
+
+    def merit_of(self, positions: Array) -> Array | None:
+        """Give some features' merit, if the vote chose them."""
+        return None if self.merit is None else self.merit[positions]
 
     def owner_names(self, classes: tuple[str, ...]) -> list[str]:
         """Name the class that picked each feature; empty where none did."""

@@ -1,13 +1,12 @@
 """The tables behind the figures of performance, from the held-out predictions."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy.stats import CensoredData, ecdf
 
 from trivote.arrays import Array
 from trivote.modelling.metrics import HEADLINE, weight_by_score
+from trivote.results.findings import Summary
 
 _MODELS = ("panel", "all_features", "f_test", "covariates")
 _CALIBRATION_BINS, _LEAST_IN_A_BIN = 8, 10
@@ -15,7 +14,7 @@ _MOST_SETS = 12
 _MOST_RECURRING = 25
 
 
-def _series(predictions: pd.DataFrame, summary: dict[str, Any]) -> list[tuple[str, Array, Array]]:
+def _series(predictions: pd.DataFrame, summary: Summary) -> list[tuple[str, Array, Array]]:
     """List (name, truth, probability): for each model with two classes, else for each class."""
     positive = summary["outcome"]["positive"]
     pairs = (
@@ -31,7 +30,7 @@ def _series(predictions: pd.DataFrame, summary: dict[str, Any]) -> list[tuple[st
     return found
 
 
-def _class_views(predictions: pd.DataFrame, summary: dict[str, Any]) -> dict[str, pd.DataFrame]:
+def _class_views(predictions: pd.DataFrame, summary: Summary) -> dict[str, pd.DataFrame]:
     panel, classes = predictions[predictions.model == "panel"], list(summary["classes"])
     counts = (
         panel.groupby(["observed", "predicted"])
@@ -124,9 +123,7 @@ def _performance_views(performance: pd.DataFrame, split: str) -> dict[str, pd.Da
     return views
 
 
-def table_views(
-    tables: dict[str, pd.DataFrame], summary: dict[str, Any]
-) -> dict[str, pd.DataFrame]:
+def table_views(tables: dict[str, pd.DataFrame], summary: Summary) -> dict[str, pd.DataFrame]:
     """Derive figures' tables from the result tables. Curves prefer cross-validation."""
     predictions, kind, views = tables["predictions"], summary["outcome"]["kind"], {}
     if len(predictions):

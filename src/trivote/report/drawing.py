@@ -4,7 +4,6 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 from matplotlib import rc_context
@@ -14,7 +13,7 @@ from matplotlib.figure import Figure
 from trivote.report import feature_figures, model_figures
 from trivote.report.curves import table_views
 from trivote.report.style import parameters
-from trivote.results.findings import Findings
+from trivote.results.findings import Findings, Summary
 from trivote.tables import write_table
 
 _DPI = 130
@@ -28,7 +27,7 @@ def figure_tables(findings: Findings) -> dict[str, pd.DataFrame]:
     return {"profiles": profiles} | findings.views | table_views(findings.tables, findings.summary)
 
 
-def draw(name: str, table: pd.DataFrame, summary: dict[str, Any]) -> Figure:
+def draw(name: str, table: pd.DataFrame, summary: Summary) -> Figure:
     """Draw one figure, with its layout settled."""
     with rc_context(parameters()):
         function = getattr(model_figures, name, None) or getattr(feature_figures, name)
@@ -41,7 +40,7 @@ def draw(name: str, table: pd.DataFrame, summary: dict[str, Any]) -> Figure:
     return figure
 
 
-def _save(folder: Path, summary: dict[str, Any], name: str, table: pd.DataFrame) -> None:
+def _save(folder: Path, summary: Summary, name: str, table: pd.DataFrame) -> None:
     write_table(table, folder / f"{name}.tsv")
     figure = draw(name, table, summary)
     with rc_context(parameters()):

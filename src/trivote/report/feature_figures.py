@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from trivote.report.grids import grid, spread_out
 from trivote.report.style import (
     BLUE,
     GREY,
@@ -23,9 +23,9 @@ from trivote.report.style import (
     rows_canvas,
     wrapped,
 )
+from trivote.results.findings import Summary
 from trivote.results.views import labelled
 
-Summary = dict[str, Any]
 _MOST_IN_A_LEGEND = 12
 
 
@@ -92,37 +92,6 @@ def top_features(table: pd.DataFrame, summary: Summary) -> Figure:
         axes.axhline(table.marker.sum() - 0.5, color=ORANGE, linestyle="--")
     axes.set(xlabel="Frequency", xlim=(0, 1))
     return figure
-
-
-def grid(
-    cells: pd.DataFrame, scale: str, numbers: str = "", most: float | None = 1, width: float = WIDTH
-) -> Figure:
-    """Draw a table of numbers from zero up as shaded cells, with or without the numbers in them."""
-    figure, axes = canvas(1.6 + max(1.9, (0.4 if numbers else 0.19) * len(cells)), width)
-    sns.heatmap(
-        cells.to_numpy(),
-        ax=axes,
-        cmap="Blues",
-        vmin=0,
-        vmax=most,
-        annot=bool(numbers),
-        fmt=numbers,
-        cbar=not numbers,
-        cbar_kws={"label": scale, "aspect": 30},
-        xticklabels=False,
-        yticklabels=False,
-    )
-    axes.set_yticks(np.arange(len(cells)) + 0.5, labels(cells.index), fontsize=8)
-    column_labels(axes, cells.columns, offset=0.5)
-    axes.set_title(scale if numbers else "", fontsize=9)
-    return figure
-
-
-def spread_out(table: pd.DataFrame, rows: str, columns: str, values: str) -> pd.DataFrame:
-    """Pivot a tidy table, in the order of first appearance."""
-    return table.pivot(index=rows, columns=columns, values=values).loc[
-        table[rows].unique(), table[columns].unique()
-    ]
 
 
 def scorers(table: pd.DataFrame, summary: Summary) -> Figure:

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from trivote.report.feature_figures import Summary, grid, spread_out
+from trivote.report.grids import grid, spread_out
 from trivote.report.style import (
     BLUE,
     GREY,
@@ -19,6 +19,7 @@ from trivote.report.style import (
     legend,
     rows_canvas,
 )
+from trivote.results.findings import Summary
 from trivote.results.verdict import CHANCE, METRIC_NAMES
 
 _UNIT = (-0.02, 1.02)

@@ -5,12 +5,14 @@ from typing import Any
 
 import pandas as pd
 
+Summary = dict[str, Any]
+
 
 @dataclass
 class Findings:
     """`tables` and `views` are keyed by the names of their files."""
 
-    summary: dict[str, Any]
+    summary: Summary
     tables: dict[str, pd.DataFrame]
     views: dict[str, pd.DataFrame] = field(default_factory=dict)
     model: dict[str, Any] = field(default_factory=dict)

@@ -49,13 +49,17 @@ class Ballots:
         """The frequencies that one scorer would give alone."""
         return self._count(self.by_scorer[:, scorer]) / len(self.ranked)
 
-    def panel_order(self, max_size: int) -> Array:
-        """Rank features by their scores, summed over the resamples where they are near the top."""
+    def merit(self, max_size: int) -> Array:
+        """Each feature's mean score, counting zero where it is not among the best `max_size`."""
         best = self.ranked[:, :max_size]
         listed = best != NOBODY
         totals = np.bincount(best[listed], self.scores[:, :max_size][listed], self.n_features)
-        seen = np.unique(best[listed])
-        return seen[np.argsort(-totals[seen], kind="stable")]
+        return totals / len(best)
+
+    def panel_order(self, max_size: int) -> Array:
+        """Rank by their merit the features that were ever among the best `max_size`."""
+        seen = np.setdiff1d(self.ranked[:, :max_size], NOBODY)
+        return seen[np.argsort(-self.merit(max_size)[seen], kind="stable")]
 
 
 def tally(batches: Sequence[Ballots]) -> Ballots:
