@@ -6,7 +6,8 @@ import pandas as pd
 from benchmarks.harness import Record, gather, publish
 from benchmarks.peers import SELECTORS, t_test
 from benchmarks.planting import N_PLANTED, planted, recovery
-from benchmarks.scenarios import Case, classes, verdict
+from benchmarks.scenarios import LIGHT, Case, classes, verdict
+from trivote.arrays import Array
 from trivote.simulate import simulate
 
 COHORTS = ["alon_colon", "golub_leukemia", "gravier_breast", "khan_srbct", "stabl_covid"]
@@ -49,20 +50,32 @@ def ours(method: str, cohort: str, seed: int) -> Record:
     return recovery(verdict(Case(values, classes(labels)), OURS[method], seed)[0], markers)
 
 
+def _both(values: Array, labels: Array, markers: Array, changes: Record, seed: int) -> Record:
+    theirs = {f"t_{k}": v for k, v in recovery(t_test(values, labels, seed), markers).items()}
+    return recovery(verdict(Case(values, classes(labels)), changes, seed)[0], markers) | theirs
+
+
 def beside_t_test(name: str, seed: int) -> Record:
     """Plant shifts alone, in a simulation or in a cohort."""
     if name in _GAUSSIAN:
         size, n_features, n_markers, effect, spread = _GAUSSIAN[name]
-        study = simulate((size, size), n_features, n_markers, effect, seed=seed)
-        values = study.values.to_numpy() * np.random.default_rng(seed).lognormal(
-            0, spread, n_features
+        study, rng = (
+            simulate((size, size), n_features, 0, seed=seed),
+            np.random.default_rng([seed, 1]),
         )
-        labels = (study.labels == "case").to_numpy(int)
-        markers = study.values.columns.get_indexer(study.markers)
+        values, labels = study.values.to_numpy(copy=True), (study.labels == "case").to_numpy(int)
+        # In true SD: a shift in the sample's SD would give every marker nearly the same t.
+        markers = rng.choice(n_features, n_markers, replace=False)
+        values[:, markers] += np.outer(labels, rng.choice([-effect, effect], n_markers))
+        values *= rng.lognormal(0, spread, n_features)
     else:
         values, labels, markers = planted(name, seed, partial=0)
-    theirs = {f"t_{k}": v for k, v in recovery(t_test(values, labels, seed), markers).items()}
-    return recovery(verdict(Case(values, classes(labels)), {}, seed)[0], markers) | theirs
+    return _both(values, labels, markers, {}, seed)
+
+
+def further_seed(name: str, seed: int) -> Record:
+    """Plant a cohort's markers as in the main table, and look for them with less work."""
+    return _both(*planted(name, seed), LIGHT, seed)
 
 
 def _cases(methods: list[str], n_seeds: int = 20) -> list[Record]:
@@ -87,10 +100,7 @@ def _table(runs: pd.DataFrame) -> pd.DataFrame:
     return table.join(both).reset_index()
 
 
-def main() -> None:
-    """Measure and publish."""
-    seeds = dict.fromkeys([*_GAUSSIAN, "alon_colon", "gravier_breast"], 10) | {"30 a class": 20}
-    runs = gather(beside_t_test, [{"name": n, "seed": s} for n in seeds for s in range(seeds[n])])
+def _beside_t_test(runs: pd.DataFrame) -> pd.DataFrame:
     by_name = runs.groupby("name", sort=False)
     columns = {
         "power": by_name.power.mean().round(2),
@@ -98,7 +108,16 @@ def main() -> None:
         "t-test power": by_name.t_power.mean().round(2),
         "t-test FDR": by_name.t_fdr.agg(_with_error),
     }
-    publish("shifts", pd.DataFrame(columns).rename_axis("data").reset_index())
+    return pd.DataFrame(columns).rename_axis("data").reset_index()
+
+
+def main() -> None:
+    """Measure and publish."""
+    seeds = dict.fromkeys(_GAUSSIAN, 20) | {"alon_colon": 10, "gravier_breast": 10}
+    runs = gather(beside_t_test, [{"name": n, "seed": s} for n in seeds for s in range(seeds[n])])
+    publish("shifts", _beside_t_test(runs))
+    runs = gather(further_seed, [{"name": "gravier_breast", "seed": s} for s in range(20, 100)])
+    publish("further-seeds", _beside_t_test(runs))
 
     runs = [
         gather(ours, _cases(["TriVote", "plain recipe"])),

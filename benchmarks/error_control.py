@@ -91,7 +91,7 @@ def main() -> None:
     runs = gather(scenario, _cases(list(SCENARIOS)[1:], 100, 20))
     publish("designs", _summary(runs, "design or outcome"))
     runs = gather(
-        no_signal, [{"source": source, "seed": seed} for source in _SOURCES for seed in range(25)]
+        no_signal, [{"source": source, "seed": seed} for source in _SOURCES for seed in range(50)]
     )
     runs["matrix"] = [f"simulated, {s} features" if s.isdecimal() else s for s in runs.source]
     table = pd.concat([runs, runs.assign(matrix="all")]).groupby("matrix", sort=False)

@@ -19,7 +19,9 @@ from trivote.sampling.splits import Split
 from trivote.sampling.training import prepare
 from trivote.selection.scoring import score
 
-_SIZES = [(60, 2000), (600, 2000), (200, 20_000), (2000, 20_000), (200, 200_000), (500, 850_000)]
+_USUAL = {"n_samples": 200, "n_features": 20_000}
+_LARGE = [(2000, 20_000), (200, 200_000), (500, 850_000)]
+_SIZES = [(60, 2000), (600, 2000), (200, 20_000), *_LARGE]
 _KINDS = ["two classes", "five classes", "continuous", "survival", "subjects and batches"]
 _VOTING = (
     {"default": {}}
@@ -102,9 +104,9 @@ def main() -> None:
     )
     publish("sizes", table.rename_axis("ms a resample").reset_index())
 
-    cases = [sizes[2] | {"kind": "two classes", "option": option} for option in _VOTING]
+    cases = [_USUAL | {"kind": "two classes", "option": option} for option in _VOTING]
     cases += [
-        sizes[2] | {"kind": "five classes", "option": f"{name} alone"} for name in ("f_test", "fm")
+        _USUAL | {"kind": "five classes", "option": f"{name} alone"} for name in ("f_test", "fm")
     ]
     runs = gather(resample, cases, timed=True)
     names = runs.option + np.where(runs.kind == "five classes", ", five classes", "")
@@ -117,7 +119,7 @@ def main() -> None:
         pd.DataFrame({"option": runs.option, "s a fold": runs.seconds, "estimated": runs.estimate}),
     )
 
-    runs = gather(memory, sizes[3:], timed=True)
+    runs = gather(memory, [{"n_samples": n, "n_features": p} for n, p in _LARGE], timed=True)
     columns = {
         "samples x features": _names(runs),
         "wall time, s": runs.seconds,
