@@ -50,6 +50,17 @@ def ours(method: str, cohort: str, seed: int) -> Record:
     return recovery(verdict(Case(values, classes(labels)), OURS[method], seed)[0], markers)
 
 
+def _simulated(name: str, seed: int) -> tuple[Array, Array, Array]:
+    size, n_features, n_markers, effect, spread = _GAUSSIAN[name]
+    study, rng = simulate((size, size), n_features, 0, seed=seed), np.random.default_rng([seed, 1])
+    values, labels = study.values.to_numpy(copy=True), (study.labels == "case").to_numpy(int)
+    # In true SD: a shift in the sample's SD would give every marker nearly the same t.
+    markers = rng.choice(n_features, n_markers, replace=False)
+    values[:, markers] += np.outer(labels, rng.choice([-effect, effect], n_markers))
+    values *= rng.lognormal(0, spread, n_features)
+    return values, labels, markers
+
+
 def _both(values: Array, labels: Array, markers: Array, changes: Record, seed: int) -> Record:
     theirs = {f"t_{k}": v for k, v in recovery(t_test(values, labels, seed), markers).items()}
     return recovery(verdict(Case(values, classes(labels)), changes, seed)[0], markers) | theirs
@@ -57,25 +68,14 @@ def _both(values: Array, labels: Array, markers: Array, changes: Record, seed: i
 
 def beside_t_test(name: str, seed: int) -> Record:
     """Plant shifts alone, in a simulation or in a cohort."""
-    if name in _GAUSSIAN:
-        size, n_features, n_markers, effect, spread = _GAUSSIAN[name]
-        study, rng = (
-            simulate((size, size), n_features, 0, seed=seed),
-            np.random.default_rng([seed, 1]),
-        )
-        values, labels = study.values.to_numpy(copy=True), (study.labels == "case").to_numpy(int)
-        # In true SD: a shift in the sample's SD would give every marker nearly the same t.
-        markers = rng.choice(n_features, n_markers, replace=False)
-        values[:, markers] += np.outer(labels, rng.choice([-effect, effect], n_markers))
-        values *= rng.lognormal(0, spread, n_features)
-    else:
-        values, labels, markers = planted(name, seed, partial=0)
-    return _both(values, labels, markers, {}, seed)
+    study = _simulated(name, seed) if name in _GAUSSIAN else planted(name, seed, partial=0)
+    return _both(*study, {}, seed)
 
 
 def further_seed(name: str, seed: int) -> Record:
-    """Plant a cohort's markers as in the main table, and look for them with less work."""
-    return _both(*planted(name, seed), LIGHT, seed)
+    """Repeat a row whose FDR came out above the target, with less work."""
+    study = _simulated(name, seed) if name in _GAUSSIAN else planted(name, seed)
+    return _both(*study, LIGHT, seed)
 
 
 def _cases(methods: list[str], n_seeds: int = 20) -> list[Record]:
@@ -116,7 +116,8 @@ def main() -> None:
     seeds = dict.fromkeys(_GAUSSIAN, 20) | {"alon_colon": 10, "gravier_breast": 10}
     runs = gather(beside_t_test, [{"name": n, "seed": s} for n in seeds for s in range(seeds[n])])
     publish("shifts", _beside_t_test(runs))
-    runs = gather(further_seed, [{"name": "gravier_breast", "seed": s} for s in range(20, 100)])
+    doubtful = ("gravier_breast", "30 a class")
+    runs = gather(further_seed, [{"name": n, "seed": s} for n in doubtful for s in range(20, 100)])
     publish("further-seeds", _beside_t_test(runs))
 
     runs = [

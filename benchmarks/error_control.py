@@ -5,6 +5,7 @@ import pandas as pd
 
 from benchmarks.cohorts import preprocessed
 from benchmarks.harness import Record, gather, publish
+from benchmarks.peers import t_test
 from benchmarks.planting import recovery
 from benchmarks.scenarios import (
     LIGHT,
@@ -38,12 +39,22 @@ VOTES = {
 }
 
 
-def no_signal(source: str, seed: int) -> Record:
+def _random_labels(source: str, seed: int) -> Case:
     """Give random labels to a simulated matrix of that many features, or to a real one."""
     rng = np.random.default_rng([seed, *source.encode()])
     values = noise(40, int(source), rng) if source.isdecimal() else preprocessed(source)
-    case = Case(values, classes(rng.permutation(len(values)) % 2))
-    called, markers = verdict(case, LIGHT, seed)
+    return Case(values, classes(rng.permutation(len(values)) % 2))
+
+
+def no_signal_t_test(source: str, seed: int) -> Record:
+    """Tell whether the t-test finds anything under random labels."""
+    case = _random_labels(source, seed)
+    return {"any": len(t_test(case.values, case.outcome.values, seed)) > 0}
+
+
+def no_signal(source: str, seed: int) -> Record:
+    """Tell whether the vote finds anything under random labels."""
+    called, markers = verdict(_random_labels(source, seed), LIGHT, seed)
     return {"any": len(called) > 0, "signal": markers.permutation_p <= 0.05}
 
 
@@ -90,14 +101,14 @@ def main() -> None:
     """Measure and publish."""
     runs = gather(scenario, _cases(list(SCENARIOS)[1:], 100, 20))
     publish("designs", _summary(runs, "design or outcome"))
-    runs = gather(
-        no_signal, [{"source": source, "seed": seed} for source in _SOURCES for seed in range(50)]
-    )
+    cases = [{"source": source, "seed": seed} for source in _SOURCES for seed in range(50)]
+    runs = gather(no_signal, cases).assign(t_test=gather(no_signal_t_test, cases)["any"])
     runs["matrix"] = [f"simulated, {s} features" if s.isdecimal() else s for s in runs.source]
     table = pd.concat([runs, runs.assign(matrix="all")]).groupby("matrix", sort=False)
     columns = {
         "data sets": table.size(),
         "any marker": table["any"].mean(),
+        "any by the t-test with BH": table.t_test.mean(),
         "global p at most 0.05": table.signal.mean(),
     }
     publish("no-signal", pd.DataFrame(columns).reset_index())
