@@ -51,12 +51,12 @@ def _scorer_seconds(name: str, shape: Shape, options: Settings, n_classes: int) 
     by_name = {
         "forest": options["trees"] * tree,
         "oob_importance": 1.5 * options["trees"] * tree,
-        "boosting": models * 100 * (2e-4 + 5 * tree),
+        "boosting": models * 100 * (2e-4 + 2e-8 * p + 5 * tree),
         "lasso": sparse,
         "elastic_net": 2 * sparse,
         "permanova": scan + 4e-11 * n * n * p,
         "svm_rfe": models * (0.05 + 8e-9 * n * p + 5e-11 * n * n * p + 3e-6 * n * n),
-        "mutual_information": 3 * scan,
+        "mutual_information": 6 * scan,
     }
     return float(by_name.get(name, 10 * scan if ":" in name else scan))
 

@@ -78,16 +78,16 @@ def _prediction(summary: dict[str, Any], performance: pd.DataFrame) -> list[str]
     if summary["nested_p"] is not None:
         sentences.append(f"Permuting the whole evaluation gives p = {summary['nested_p']:.2g}.")
     rivals = rows[(rows.split == first.split) & rows.model.isin(list(MODEL_NAMES))]
-    equal = [
-        f"{MODEL_NAMES[str(r.model)]} ({r.value:.2f})"
+    equal = {
+        r.model: f"{MODEL_NAMES[str(r.model)]} ({r.value:.2f})"
         for r in rivals[rivals.value >= first.value - _NO_BETTER].itertuples()
-    ]
+    }
     if first.low <= CHANCE[metric]:
         sentences.append("That is not clearly better than chance: do not rely on this panel.")
     elif equal:
-        sentences.append(
-            f"It does no better than {' or '.join(equal)}; what it offers is a small assay."
-        )
+        # The F-test's list is as short as the panel, and covariates need no assay.
+        gain = "; what it offers is a small assay" * ("all_features" in equal)
+        sentences.append(f"It does no better than {' or '.join(equal.values())}{gain}.")
     return sentences
 
 
