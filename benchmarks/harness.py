@@ -51,7 +51,8 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return min(times)
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
+    """Write a value as the tables show it."""
     if isinstance(value, float):
         return "" if value != value else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
     return str(value)
@@ -60,7 +61,7 @@ def _cell(value: object) -> str:
 def publish(name: str, table: pd.DataFrame) -> None:
     """Print a table, and replace the one of that name on the page."""
     rows = [list(table.columns), ["---"] * table.shape[1], *table.itertuples(index=False)]
-    text = "".join("| " + " | ".join(map(_cell, row)) + " |\n" for row in rows)
+    text = "".join("| " + " | ".join(map(cell, row)) + " |\n" for row in rows)
     print(f"{name}\n{text}", flush=True)
     if PAGE.exists():
         marked = re.compile(rf"(?<=<!-- {name} -->\n)(\|.*\n)*")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from benchmarks.cohorts import load_cohort, preprocessed
 from benchmarks.error_control import VOTES
-from benchmarks.harness import Record, gather, publish, seconds
+from benchmarks.harness import Record, cell, gather, publish, seconds
 from benchmarks.prediction import MANY_CLASS, TWO_CLASS
 from benchmarks.scenarios import Case, settings_with
 from benchmarks.timing import resample_seconds, sized_case, timed_run, write_study
@@ -19,9 +19,9 @@ from trivote.sampling.splits import Split
 from trivote.sampling.training import prepare
 from trivote.selection.scoring import score
 
-_USUAL = {"n_samples": 200, "n_features": 20_000}
 _LARGE = [(2000, 20_000), (200, 200_000), (500, 850_000)]
 _SIZES = [(60, 2000), (600, 2000), (200, 20_000), *_LARGE]
+_OPTION_SIZES = [(60, 2000), (200, 20_000), (2000, 20_000), (200, 200_000)]
 _KINDS = ["two classes", "five classes", "continuous", "survival", "subjects and batches"]
 _VOTING = (
     {"default": {}}
@@ -68,14 +68,18 @@ def real_resample(cohort: str) -> Record:
     return _timed(case, "default") | {"shape": "{} x {:,}".format(*case.values.shape)}
 
 
-def fitting(option: str) -> Record:
-    """Time one fold's panel, models and baselines at 200 x 20,000."""
-    study, rows = sized_case(200, 20_000).study(), np.arange(200)
+def fitting(n_samples: int, n_features: int, option: str) -> Record:
+    """Time one fold's panel, models and baselines."""
+    study = sized_case(n_samples, n_features).study()
+    test, train = np.split(np.arange(n_samples), [n_samples // 5])
     settings = settings_with(_FITTING[option] | {"selection.trees": 500})
-    training = prepare(study, Split("cv", rows[40:], rows[:40], 1, 1), 0)
+    training = prepare(study, Split("cv", train, test, 1, 1), 0)
     tallies = score(study, training, settings_with({"selection.scorers": ["f_test"]}), range(200))
-    time = seconds(lambda: fit_panel(study, training, tallies, settings), 2)
-    return {"seconds": time, "estimate": costs.fitting_seconds([(160, 20_000)], settings)}
+    time = seconds(lambda: fit_panel(study, training, tallies, settings), 1 + (n_samples <= 200))
+    return {
+        "seconds": time,
+        "estimate": costs.fitting_seconds([(len(train), n_features)], settings),
+    }
 
 
 def memory(n_samples: int, n_features: int) -> Record:
@@ -88,38 +92,53 @@ def _names(runs: pd.DataFrame) -> list[str]:
     return [f"{run.n_samples:,} x {run.n_features:,}" for run in runs.itertuples()]
 
 
-def _beside_estimates(runs: pd.DataFrame, **names: pd.Series) -> pd.DataFrame:
-    times = {"ms a resample": 1000 * runs.seconds, "estimated": 1000 * runs.estimate}
-    return pd.DataFrame(names | times)
+def _sized(sizes: list[tuple[int, int]]) -> list[Record]:
+    return [{"n_samples": n, "n_features": p} for n, p in sizes]
+
+
+def _by_size(runs: pd.DataFrame, unit: str, per_second: int) -> pd.DataFrame:
+    """Give each option a row and each size a column, with the estimates in brackets."""
+    cells = [
+        f"{cell(per_second * r.seconds)} ({cell(per_second * r.estimate)})"
+        for r in runs.itertuples()
+    ]
+    table = runs.assign(size=_names(runs), cell=cells).pivot(
+        index="option", columns="size", values="cell"
+    )
+    return (
+        table.loc[runs.option.unique(), list(dict.fromkeys(_names(runs)))]
+        .rename_axis(unit)
+        .reset_index()
+    )
 
 
 def main() -> None:
     """Measure and publish."""
-    sizes = [{"n_samples": n, "n_features": p} for n, p in _SIZES]
     runs = gather(
-        resample, [s | {"kind": k, "option": "default"} for s in sizes for k in _KINDS], timed=True
+        resample,
+        [s | {"kind": k, "option": "default"} for s in _sized(_SIZES) for k in _KINDS],
+        timed=True,
     )
     table = runs.assign(size=_names(runs), ms=1000 * runs.seconds).pivot_table(
         "ms", "size", "kind", sort=False
     )
     publish("sizes", table.rename_axis("ms a resample").reset_index())
 
-    cases = [_USUAL | {"kind": "two classes", "option": option} for option in _VOTING]
-    cases += [
-        _USUAL | {"kind": "five classes", "option": f"{name} alone"} for name in ("f_test", "fm")
-    ]
-    runs = gather(resample, cases, timed=True)
-    names = runs.option + np.where(runs.kind == "five classes", ", five classes", "")
-    publish("options", _beside_estimates(runs, option=names))
-    runs = gather(real_resample, [{"cohort": name} for name in TWO_CLASS + MANY_CLASS], timed=True)
-    publish("cohort-times", _beside_estimates(runs, cohort=runs.cohort, size=runs["shape"]))
-    runs = gather(fitting, [{"option": option} for option in _FITTING], timed=True)
-    publish(
-        "fitting",
-        pd.DataFrame({"option": runs.option, "s a fold": runs.seconds, "estimated": runs.estimate}),
+    sizes = _sized(_OPTION_SIZES)
+    options = [("two classes", option) for option in _VOTING]
+    options += [("five classes", f"{name} alone") for name in ("f_test", "fm")]
+    runs = gather(
+        resample, [s | {"kind": k, "option": o} for s in sizes for k, o in options], timed=True
     )
+    runs["option"] += np.where(runs.kind == "five classes", ", five classes", "")
+    publish("options", _by_size(runs, "ms a resample", 1000))
+    runs = gather(real_resample, [{"cohort": name} for name in TWO_CLASS + MANY_CLASS], timed=True)
+    times = {"ms a resample": 1000 * runs.seconds, "estimated": 1000 * runs.estimate}
+    publish("cohort-times", pd.DataFrame({"cohort": runs.cohort, "size": runs["shape"]} | times))
+    runs = gather(fitting, [s | {"option": o} for s in sizes for o in _FITTING], timed=True)
+    publish("fitting", _by_size(runs, "s a fold", 1))
 
-    runs = gather(memory, [{"n_samples": n, "n_features": p} for n, p in _LARGE], timed=True)
+    runs = gather(memory, _sized(_LARGE), timed=True)
     columns = {
         "samples x features": _names(runs),
         "wall time, s": runs.seconds,
