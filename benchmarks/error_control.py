@@ -5,7 +5,6 @@ import pandas as pd
 
 from benchmarks.cohorts import preprocessed
 from benchmarks.harness import Record, gather, publish
-from benchmarks.peers import t_test
 from benchmarks.planting import recovery
 from benchmarks.scenarios import (
     LIGHT,
@@ -48,8 +47,7 @@ def _random_labels(source: str, seed: int) -> Case:
 
 def no_signal_t_test(source: str, seed: int) -> Record:
     """Tell whether the t-test finds anything under random labels."""
-    case = _random_labels(source, seed)
-    return {"any": len(t_test(case.values, case.outcome.values, seed)) > 0}
+    return {"any": len(classical(_random_labels(source, seed))) > 0}
 
 
 def no_signal(source: str, seed: int) -> Record:

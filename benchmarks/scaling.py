@@ -15,6 +15,7 @@ from benchmarks.timing import resample_seconds, sized_case, timed_run, write_stu
 from trivote import costs
 from trivote.config import scorer_names
 from trivote.modelling.fitting import fit_panel
+from trivote.report.grids import spread_out
 from trivote.sampling.splits import Split
 from trivote.sampling.training import prepare
 from trivote.selection.scoring import score
@@ -102,14 +103,8 @@ def _by_size(runs: pd.DataFrame, unit: str, per_second: int) -> pd.DataFrame:
         f"{cell(per_second * r.seconds)} ({cell(per_second * r.estimate)})"
         for r in runs.itertuples()
     ]
-    table = runs.assign(size=_names(runs), cell=cells).pivot(
-        index="option", columns="size", values="cell"
-    )
-    return (
-        table.loc[runs.option.unique(), list(dict.fromkeys(_names(runs)))]
-        .rename_axis(unit)
-        .reset_index()
-    )
+    table = spread_out(runs.assign(size=_names(runs), cell=cells), "option", "size", "cell")
+    return table.rename_axis(unit).reset_index()
 
 
 def main() -> None:

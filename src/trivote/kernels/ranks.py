@@ -16,12 +16,12 @@ def rank_features(values: Array) -> Array:
     ranks = np.empty(values.shape[::-1], np.uint8)
     for block in column_blocks(*values.shape):
         rows = np.ascontiguousarray(values[:, block].T)
-        _dense_ranks(rows, np.argsort(rows, axis=1), ranks[block])
+        _spread_ranks(rows, np.argsort(rows, axis=1), ranks[block])
     return ranks
 
 
 @kernel
-def _dense_ranks(rows: Array, order: Array, ranks: Array) -> None:
+def _spread_ranks(rows: Array, order: Array, ranks: Array) -> None:
     dense = np.empty(rows.shape[1], np.int64)
     for feature in range(len(rows)):
         rank, previous = 0, rows[feature, order[feature, 0]]

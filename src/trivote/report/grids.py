@@ -5,14 +5,12 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from trivote.report.style import WIDTH, canvas, column_labels, labels
+from trivote.report.style import canvas, column_labels, labels
 
 
-def grid(
-    cells: pd.DataFrame, scale: str, numbers: str = "", most: float | None = 1, width: float = WIDTH
-) -> Figure:
+def grid(cells: pd.DataFrame, scale: str, numbers: str = "", most: float | None = 1) -> Figure:
     """Draw a table of numbers from zero up as shaded cells, with or without the numbers in them."""
-    figure, axes = canvas(1.6 + max(1.9, (0.4 if numbers else 0.19) * len(cells)), width)
+    figure, axes = canvas(1.6 + max(1.9, (0.4 if numbers else 0.19) * len(cells)))
     sns.heatmap(
         cells.to_numpy(),
         ax=axes,

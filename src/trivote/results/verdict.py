@@ -1,12 +1,11 @@
 """The result in plain sentences, and the diagnoses that only a finished run can give."""
 
-from typing import Any
-
 import pandas as pd
 
 from trivote.config import TRIVOTE, Settings
 from trivote.errors import counted, listing
 from trivote.modelling.metrics import HEADLINE
+from trivote.results.findings import Summary
 
 METRIC_NAMES = {
     "auc": "AUC",
@@ -30,7 +29,7 @@ _SPLITS = {
 _SIGNIFICANT, _WEAK_FREQUENCY, _NO_BETTER = 0.05, 0.5, 0.01
 
 
-def _signal(summary: dict[str, Any], settings: Settings) -> list[str]:
+def _signal(summary: Summary, settings: Settings) -> list[str]:
     options, p_value, count = settings["selection"], summary["permutation_p"], summary["n_markers"]
     if options["method"] != TRIVOTE:
         return [
@@ -63,7 +62,7 @@ def _signal(summary: dict[str, Any], settings: Settings) -> list[str]:
     ]
 
 
-def _prediction(summary: dict[str, Any], performance: pd.DataFrame) -> list[str]:
+def _prediction(summary: Summary, performance: pd.DataFrame) -> list[str]:
     metric = HEADLINE[summary["outcome"]["kind"]]
     rows, name = performance[performance.metric == metric], METRIC_NAMES[metric]
     own = rows[(rows.model == "panel") & rows.split.isin(list(_SPLITS))]
@@ -91,7 +90,7 @@ def _prediction(summary: dict[str, Any], performance: pd.DataFrame) -> list[str]
     return sentences
 
 
-def verdict(summary: dict[str, Any], performance: pd.DataFrame, settings: Settings) -> list[str]:
+def verdict(summary: Summary, performance: pd.DataFrame, settings: Settings) -> list[str]:
     """Answer: is there a signal, how many markers, and how well does the panel predict?"""
     return _signal(summary, settings) + _prediction(summary, performance)
 
